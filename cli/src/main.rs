@@ -1,0 +1,3 @@
+//! The slangpad command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Capability atoms and sets.

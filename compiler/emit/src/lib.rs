@@ -1,0 +1,1 @@
+//! The back ends: a pass list and a printer for each target.

@@ -1,0 +1,1 @@
+//! A Slang compiler.

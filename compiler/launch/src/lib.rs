@@ -1,0 +1,1 @@
+//! The launch plan and the run result that all back ends share.

@@ -1,0 +1,1 @@
+//! The standard library's Slang source and its index.

@@ -1,0 +1,1 @@
+//! Monomorphising translation from the typed tree to the IR.

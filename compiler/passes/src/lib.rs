@@ -1,0 +1,1 @@
+//! Rewrites of the IR that back ends share.

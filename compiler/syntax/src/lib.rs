@@ -1,0 +1,1 @@
+//! The Slang lexer, preprocessor and parser.
