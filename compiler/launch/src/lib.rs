@@ -8,6 +8,7 @@ pub mod format;
 mod frame;
 pub mod limits;
 mod plan;
+pub mod printf;
 mod result;
 mod settings;
 pub mod test_input;

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use slangpad_source::{Diagnostic, Span};
 
+use crate::printf::Printed;
 use crate::{Element, Plan, ResourceId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,9 +64,11 @@ impl RunResult {
     pub fn collect<E>(
         backend: Backend,
         plan: &Plan,
+        printed: Printed,
         mut read: impl FnMut(ResourceId) -> Result<Vec<u8>, E>,
     ) -> Result<Self, E> {
-        let mut result = Self { backend, ..Self::default() };
+        let mut result =
+            Self { backend, printed: printed.text, printed_truncated: printed.truncated, ..Self::default() };
         for output in &plan.outputs {
             let name = plan.resources.get(output.buffer.index()).map(|it| it.name.clone()).unwrap_or_default();
             result.buffers.push(OutputBuffer { name, element: output.element.clone(), bytes: read(output.buffer)? });
