@@ -1,0 +1,167 @@
+//! A whole program for one target: its types, globals, functions and entry points.
+
+use slangpad_source::Span;
+
+use crate::{Arena, AttributeArgument, Constant, Decorations, Function, FunctionId, GlobalId, TypeId, Types};
+
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub types: Types,
+    /// Shader parameters are all here, used or not, in the order that layout gives them bindings.
+    pub globals: Arena<GlobalId, Global>,
+    /// May hold functions that nothing calls: see [`reachable_functions`](Self::reachable_functions).
+    pub functions: Arena<FunctionId, Function>,
+    pub entry_points: Vec<EntryPoint>,
+    /// Functions that are output though no entry point calls them: `[CudaDeviceExport]`, `[CudaHost]`, `export`.
+    pub exports: Vec<FunctionId>,
+    /// The types that the host may put in interface-typed memory.
+    pub conformances: Vec<Conformance>,
+    /// Text from `__requirePrelude`, to go before everything else.
+    pub preludes: Vec<String>,
+    /// Names from `__requireTargetExtension` and `__glsl_extension`.
+    pub extensions: Vec<String>,
+    /// The arguments of `getStringHash`, for reflection.
+    pub hashed_strings: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    /// An identifier, not necessarily unique.
+    pub name: String,
+    pub ty: TypeId,
+    pub kind: GlobalKind,
+    /// Always there for a `Constant`; the default of a specialisation constant; for a `Static`, its value when a thread
+    /// starts. An initialiser that is not constant is code at the start of each entry point.
+    pub initial: Option<Constant>,
+    pub decorations: Decorations,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GlobalKind {
+    /// A shader parameter, which the host supplies and the program only reads.
+    Parameter,
+    /// One for each thread.
+    Static,
+    GroupShared,
+    /// A `static const` table.
+    Constant,
+    /// A stage input or output that is declared at global scope, as GLSL does.
+    Input,
+    Output,
+}
+
+/// A parameter of the function is varying unless it is a resource or has the `uniform` decoration. Attributes such as
+/// `maxvertexcount` are decorations of the function. Nothing calls the function.
+#[derive(Clone, Debug)]
+pub struct EntryPoint {
+    pub name: String,
+    pub stage: Stage,
+    pub function: FunctionId,
+    /// `[1, 1, 1]` where the source gives none.
+    pub thread_group_size: [u32; 3],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    Compute,
+    Vertex,
+    Fragment,
+    Geometry,
+    Hull,
+    Domain,
+    Mesh,
+    Amplification,
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
+}
+
+/// A concrete type that can stand behind an interface, and the number by which memory refers to it.
+#[derive(Clone, Debug)]
+pub struct Conformance {
+    /// Both as Slang spells them.
+    pub type_name: String,
+    pub interface_name: String,
+    pub ty: TypeId,
+    pub id: u32,
+}
+
+impl Global {
+    pub fn new(name: impl Into<String>, ty: TypeId, kind: GlobalKind) -> Self {
+        Self { name: name.into(), ty, kind, initial: None, decorations: Decorations::default(), span: Span::default() }
+    }
+}
+
+impl Stage {
+    /// Each stage's own name comes before its other names.
+    const NAMES: [(&str, Stage); 18] = [
+        ("compute", Self::Compute),
+        ("vertex", Self::Vertex),
+        ("fragment", Self::Fragment),
+        ("geometry", Self::Geometry),
+        ("hull", Self::Hull),
+        ("domain", Self::Domain),
+        ("mesh", Self::Mesh),
+        ("amplification", Self::Amplification),
+        ("raygeneration", Self::RayGeneration),
+        ("intersection", Self::Intersection),
+        ("anyhit", Self::AnyHit),
+        ("closesthit", Self::ClosestHit),
+        ("miss", Self::Miss),
+        ("callable", Self::Callable),
+        ("pixel", Self::Fragment),
+        ("task", Self::Amplification),
+        ("tesscontrol", Self::Hull),
+        ("tesseval", Self::Domain),
+    ];
+
+    /// Reads the argument of `-stage` or `[shader(...)]`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, stage)| stage)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+
+    pub fn is_ray_tracing(self) -> bool {
+        self as u8 >= Self::RayGeneration as u8
+    }
+}
+
+impl Module {
+    /// The functions that the entry points and exports need, each after all that it calls, recursion aside.
+    pub fn reachable_functions(&self) -> Vec<FunctionId> {
+        let entry_points = self.entry_points.iter().map(|entry_point| entry_point.function);
+        self.reachable_from(entry_points.chain(self.exports.iter().copied()).collect())
+    }
+
+    /// `roots` and what they call or name in attributes, callees first.
+    pub fn reachable_from(&self, roots: Vec<FunctionId>) -> Vec<FunctionId> {
+        let mut seen = self.functions.table(false);
+        let mut order = Vec::new();
+        let mut stack = vec![(None, roots.into_iter())];
+        while let Some((caller, callees)) = stack.last_mut() {
+            let Some(id) = callees.next() else {
+                order.extend(*caller);
+                stack.pop();
+                continue;
+            };
+            if !std::mem::replace(&mut seen[id], true) {
+                let function = &self.functions[id];
+                let mut needed = function.callees();
+                for argument in function.decorations.attributes.iter().flat_map(|attribute| &attribute.arguments) {
+                    if let AttributeArgument::Function(named) = argument {
+                        needed.push(*named);
+                    }
+                }
+                stack.push((Some(id), needed.into_iter()));
+            }
+        }
+        order
+    }
+}
