@@ -12,10 +12,7 @@ pub mod evaluate;
 mod function;
 mod module;
 mod op;
-pub mod primitive {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Primitive;
-}
+pub mod primitive;
 mod resource;
 mod rewrite;
 mod scalar;

@@ -1,0 +1,39 @@
+//! Printing, aborting, the clock, and hints to the driver.
+
+use super::row::{Effects, Kind, Row, row, spelled};
+use super::spelling::{CPP, CUDA, EVERYWHERE, GLSL, HLSL, by_back_end, extension, spell};
+
+pub(super) const ROWS: &[Row] = &[
+    row(
+        "printf",
+        Kind::Printf,
+        Effects::Writes,
+        &[
+            spell(HLSL, "printf($*)"),
+            spell(GLSL, "debugPrintfEXT($*)").needing(&[extension("GL_EXT_debug_printf")]),
+            by_back_end(EVERYWHERE),
+        ],
+    ),
+    row(
+        "non_uniform",
+        Kind::NonUniform,
+        Effects::Pure,
+        &[
+            spell(HLSL, "NonUniformResourceIndex($0)"),
+            spell(GLSL, "nonuniformEXT($0)").needing(&[extension("GL_EXT_nonuniform_qualifier")]),
+        ],
+    ),
+    spelled(
+        "abort",
+        Effects::Writes,
+        &[spell(CUDA, "__trap()"), spell(CPP, "__builtin_trap()"), spell(HLSL, "abort()")],
+    ),
+    spelled(
+        "clock",
+        Effects::Writes,
+        &[
+            spell(CUDA, "$R(clock64())"),
+            spell(GLSL, "clockRealtimeEXT()").needing(&[extension("GL_EXT_shader_realtime_clock")]),
+        ],
+    ),
+];
