@@ -16,7 +16,10 @@ pub mod primitive;
 mod resource;
 mod rewrite;
 mod scalar;
+pub mod simplify;
+mod text;
 mod types;
+mod validate;
 
 pub use arena::{Arena, BlockId, FunctionId, GlobalId, Id, StructId, TypeId, Value};
 pub use builder::Builder;
@@ -31,3 +34,4 @@ pub use resource::{Access, AddressSpace, BufferKind, DataLayout, Opaque, OpaqueA
 pub use rewrite::{Rewrite, rewrite};
 pub use scalar::{Literal, Scalar};
 pub use types::{Differential, Field, MatrixLayout, Struct, StructKind, Type, Types};
+pub use validate::validate;

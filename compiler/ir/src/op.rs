@@ -1,5 +1,6 @@
 //! The instruction set. Nothing is implicit: operands already have the types that an operation needs.
 
+use crate::primitive::Effects;
 use crate::{BlockId, Constant, FunctionId, GlobalId, Primitive, TypeId, Value};
 
 /// An operand is a value unless it is called a place. The type of a place is the type of what it holds.
@@ -336,6 +337,18 @@ impl Op {
         let mut blocks = Vec::new();
         self.for_each_block(|block| blocks.push(block));
         blocks
+    }
+
+    /// What an optimiser must preserve. Calls and control flow count as writes, whatever they hold.
+    pub fn effects(&self) -> Effects {
+        match self {
+            Op::Load(_) => Effects::Reads,
+            Op::Primitive { primitive, .. } => primitive.effects(),
+            Op::Store { .. } | Op::StoreLanes { .. } | Op::Call { .. } | Op::Inline(_) => Effects::Writes,
+            Op::Choose { .. } | Op::If { .. } | Op::Loop(_) | Op::Switch { .. } | Op::Scope(_) => Effects::Writes,
+            _ if self.is_exit() => Effects::Writes,
+            _ => Effects::Pure,
+        }
     }
 
     pub fn is_floating(&self) -> bool {
