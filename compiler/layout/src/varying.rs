@@ -1,0 +1,139 @@
+//! Locations of stage inputs and outputs, and of ray-tracing payloads.
+
+use std::rc::Rc;
+
+use slangpad_ir::{Decorations, Direction, MatrixLayout, Parameter, Semantic, Stage, Type, TypeId, Types};
+use slangpad_source::{Diagnostic, Span};
+
+use crate::{Api, Binding, Contents, Kind, TypeLayout, Variable};
+
+/// Numbers the varying parameters of one entry point, in order.
+pub(crate) struct Varyings<'a> {
+    types: &'a Types,
+    api: Api,
+    /// What the parameters so far consume.
+    taken: TypeLayout,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The ways in which a parameter of this stage travels.
+pub(crate) fn kinds(types: &Types, stage: Stage, parameter: &Parameter) -> &'static [Kind] {
+    let is_output = matches!(&types[parameter.ty], Type::Opaque(opaque) if !opaque.name.ends_with("Patch"));
+    match parameter.direction {
+        _ if is_output => &[Kind::VaryingOutput],
+        _ if parameter.decorations.has("payload") && stage == Stage::Mesh => &[Kind::VaryingInput],
+        Direction::In if stage.is_ray_tracing() => &[Kind::HitAttributes],
+        _ if stage == Stage::Callable => &[Kind::CallablePayload],
+        _ if stage.is_ray_tracing() => &[Kind::RayPayload],
+        Direction::In | Direction::Ref => &[Kind::VaryingInput],
+        Direction::Out => &[Kind::VaryingOutput],
+        Direction::InOut => &[Kind::VaryingInput, Kind::VaryingOutput],
+    }
+}
+
+impl<'a> Varyings<'a> {
+    pub fn new(types: &'a Types, api: Api) -> Self {
+        Self { types, api, taken: TypeLayout::new(TypeId::VOID), diagnostics: Vec::new() }
+    }
+
+    /// Places the next parameter, or the result.
+    pub fn place(&mut self, ty: TypeId, decorations: &Decorations, kinds: &[Kind]) -> Variable {
+        let mut variable = self.variable(ty, decorations, kinds, &mut None);
+        let is_indices = decorations.has("indices")
+            || matches!(&self.types[ty], Type::Opaque(opaque) if opaque.name == "OutputIndices");
+        if is_indices && self.api != Api::Direct3D {
+            variable.bindings.clear();
+        }
+        let location = self.location(decorations);
+        number(&mut variable, location, &mut self.taken);
+        variable
+    }
+
+    /// `inherited` is the semantic of an enclosing variable, which overrides those inside it and counts on through them.
+    fn variable(
+        &mut self,
+        ty: TypeId,
+        decorations: &Decorations,
+        kinds: &[Kind],
+        inherited: &mut Option<Semantic>,
+    ) -> Variable {
+        let mut own = decorations.semantic.clone();
+        let running = if inherited.is_some() { inherited } else { &mut own };
+        let semantic = running.clone();
+        let layout = self.layout(ty, kinds, running);
+        let bindings = layout.sizes.iter().map(|&(kind, count)| Binding::new(kind, 0, count)).collect();
+        Variable { bindings, layout: Rc::new(layout), semantic }
+    }
+
+    fn layout(&mut self, ty: TypeId, kinds: &[Kind], semantic: &mut Option<Semantic>) -> TypeLayout {
+        let types = self.types;
+        let mut whole = TypeLayout::new(ty);
+        match (&types[ty], types.inner(ty)) {
+            (&Type::Struct(id), _) => {
+                let mut fields = Vec::new();
+                let mut placed: [Option<Span>; 2] = [None; 2];
+                for field in &types[id].fields {
+                    let mut variable = self.variable(field.ty, &field.decorations, kinds, semantic);
+                    let location = self.location(&field.decorations);
+                    if !variable.bindings.is_empty() {
+                        placed[usize::from(location.is_some())].get_or_insert(field.span);
+                    }
+                    number(&mut variable, location, &mut whole);
+                    fields.push(variable);
+                }
+                if let [Some(implicit), Some(explicit)] = placed {
+                    let message = "this field has no `[vk::location]`, though another field of the struct has one";
+                    self.diagnostics.push(Diagnostic::error(39023, implicit, message).note(explicit, "this one does"));
+                }
+                whole.contents = Contents::Fields(fields);
+            }
+            (Type::Array { .. } | Type::Opaque(_), Some(element)) => {
+                let first = semantic.as_ref().map_or(0, |semantic| semantic.index);
+                let (element, len) = (self.layout(element, kinds, semantic), types.member_count(ty).unwrap_or(1));
+                for &(kind, count) in &element.sizes {
+                    whole.take(kind, count.saturating_mul(len));
+                }
+                if let Some(semantic) = semantic {
+                    semantic.index = first.saturating_add((semantic.index - first).saturating_mul(len));
+                }
+                whole.contents = Contents::Element(Rc::new(element));
+            }
+            (leaf, _) => {
+                let slots = match *leaf {
+                    Type::Void => 0,
+                    Type::Matrix { rows, layout: MatrixLayout::RowMajor, .. } => rows.into(),
+                    Type::Matrix { columns, .. } => columns.into(),
+                    _ => 1,
+                };
+                let built_in = semantic.as_ref().is_some_and(is_built_in);
+                for &kind in kinds.iter().filter(|_| !built_in) {
+                    whole.take(kind, slots);
+                }
+                if let Some(semantic) = semantic {
+                    semantic.index = semantic.index.saturating_add(slots);
+                }
+            }
+        }
+        whole
+    }
+
+    fn location(&self, decorations: &Decorations) -> Option<u32> {
+        let location = decorations.attribute("vk_location")?.int(0)?;
+        u32::try_from(location).ok().filter(|_| self.api != Api::Direct3D)
+    }
+}
+
+/// Whether the pipeline carries this value without a location.
+fn is_built_in(semantic: &Semantic) -> bool {
+    let is_vendors = semantic.name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("NV_"));
+    is_vendors || semantic.is_system_value() && !semantic.is("SV_Target")
+}
+
+/// Starts `variable` at `location`, or else after all that `whole` holds so far.
+fn number(variable: &mut Variable, location: Option<u32>, whole: &mut TypeLayout) {
+    for binding in &mut variable.bindings {
+        let end = whole.size(binding.kind);
+        binding.index = location.unwrap_or(end);
+        whole.take(binding.kind, binding.index.saturating_add(binding.count).saturating_sub(end));
+    }
+}
