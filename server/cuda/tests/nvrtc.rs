@@ -1,0 +1,67 @@
+//! Real NVRTC, which needs no GPU.
+
+use slangpad_cuda::nvrtc::{Compilation, FloatingPoint, MappedPtx, Nvrtc, Options, Search, Target};
+
+const FUSED: &str = "extern \"C\" __global__ void k(float* a)\n{\n    a[0] = a[1] * a[2] + a[3] / a[4];\n}\n";
+
+fn nvrtc() -> Nvrtc {
+    Search::default().load().expect("the tests need NVRTC")
+}
+
+fn ptx_of(compilation: Compilation) -> String {
+    compilation.output.unwrap_or_else(|| panic!("{:?}", compilation.messages)).ptx
+}
+
+fn ptx(code: &str, options: Options) -> String {
+    ptx_of(nvrtc().compile(code, &options).unwrap())
+}
+
+#[test]
+fn options_reach_the_ptx() {
+    let with = |floating_point| ptx(FUSED, Options { floating_point, ..Options::default() });
+    assert!(with(FloatingPoint::Default).contains("fma.rn.f32"));
+    assert!(!with(FloatingPoint::Precise).contains("fma."));
+    assert!(with(FloatingPoint::Fast).contains("div.approx"));
+    assert!(ptx(FUSED, Options { debug: true, ..Options::default() }).contains(".debug_info"));
+    assert!(ptx(FUSED, Options { minimum_architecture: 80, ..Options::default() }).contains(".target sm_80"));
+    let defined = Options { flags: vec!["-Dk=renamed".into()], ..Options::default() };
+    assert!(ptx(FUSED, defined).contains(".entry renamed("));
+}
+
+#[test]
+fn ptx_lines_know_their_source_line() {
+    let mapped = MappedPtx::new(&ptx(FUSED, Options::default()), false, Some);
+    let (_, origin) = mapped.text.lines().zip(mapped.origins).find(|(line, _)| line.contains("fma.")).unwrap();
+    assert_eq!(origin, Some(3));
+    assert!(!mapped.text.contains(".loc") && !mapped.text.contains(".file"));
+}
+
+#[test]
+fn an_error_has_its_line() {
+    let compilation = nvrtc().compile(&FUSED.replace("a[4]", "missing"), &Options::default()).unwrap();
+    let [error] = &compilation.messages[..] else { panic!("{:?}", compilation.messages) };
+    assert!(compilation.output.is_none() && error.is_error && error.text.contains("\"missing\""));
+    assert_eq!(error.line, Some(3));
+}
+
+#[test]
+fn half_compiles_with_headers_from_disk_and_from_memory() {
+    let code = "#include <cuda_fp16.h>\nextern \"C\" __global__ void k(__half* a) { a[0] = a[1] + a[2]; }";
+    let mut nvrtc = nvrtc();
+    assert!(ptx_of(nvrtc.compile(code, &Options::default()).unwrap()).contains("add.f16"));
+    nvrtc.hold_headers();
+    assert!(ptx_of(nvrtc.compile(code, &Options::default()).unwrap()).contains("add.f16"));
+}
+
+#[test]
+fn a_gpu_image_has_our_printing_and_checks_without_warnings() {
+    let code = r#"__shared__ int tile[4];
+        extern "C" __global__ void k(int i, unsigned j, char c, float f) {
+            SLANGPAD_CLEAR_SHARED(tile); SLANGPAD_CHECK_INDEX(i, 4U); SLANGPAD_CHECK_BYTES(j, 16U, 4);
+            printf("%d %d %d %f %s %p", tile[i], c, i > 0, f, "text", &tile); printf("plain");
+        }"#;
+    let compilation = nvrtc().compile(code, &Options { target: Target::Gpu(90), ..Options::default() }).unwrap();
+    assert_eq!(compilation.messages, []);
+    let output = compilation.output.unwrap();
+    assert!(output.global_bytes > 8 << 20 && output.ptx.contains("exit;") && !output.ptx.contains("vprintf"));
+}
