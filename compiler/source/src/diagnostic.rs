@@ -13,6 +13,19 @@ pub enum Severity {
     Error,
 }
 
+/// What a pragma or a flag makes of a warning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WarningMode {
+    On,
+    Off,
+    /// Shown only the first time.
+    Once,
+    Error,
+}
+
+/// Warning codes with their modes. The last entry for a code counts.
+pub type WarningModes = Vec<(u32, WarningMode)>;
+
 /// A second place that explains a diagnostic.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Note {

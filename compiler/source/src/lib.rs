@@ -7,6 +7,6 @@ mod map;
 mod render;
 mod span;
 
-pub use diagnostic::{Diagnostic, Note, Severity};
+pub use diagnostic::{Diagnostic, Note, Severity, WarningMode, WarningModes};
 pub use map::{FileId, Location, Position, SourceFile, SourceMap, Text};
 pub use span::Span;

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Span;
+use crate::{Span, WarningMode, WarningModes};
 
 /// The text of a file; cheap to clone.
 #[derive(Clone, Debug)]
@@ -81,6 +81,8 @@ pub struct SourceFile {
     start: u32,
     line_starts: OnceLock<Vec<u32>>,
     renumberings: Vec<Renumbering>,
+    /// What `#pragma warning` says from each offset on, in order.
+    warning_modes: Vec<(u32, WarningModes)>,
 }
 
 impl SourceFile {
@@ -184,8 +186,16 @@ impl SourceMap {
         let id = FileId(self.files.len() as u32);
         // The gap of one byte gives the end of each file an offset of its own.
         let start = self.size() + 1;
-        let (line_starts, renumberings) = Default::default();
-        self.files.push(SourceFile { id, name: name.into(), text: text.into(), start, line_starts, renumberings });
+        let (line_starts, renumberings, warning_modes) = Default::default();
+        self.files.push(SourceFile {
+            id,
+            name: name.into(),
+            text: text.into(),
+            start,
+            line_starts,
+            renumberings,
+            warning_modes,
+        });
         id
     }
 
@@ -227,6 +237,21 @@ impl SourceMap {
         if renumberings.last().is_none_or(|last| last.from < from) {
             renumberings.push(entry);
         }
+    }
+
+    /// Makes `modes` hold from `offset` to the end of its file.
+    pub fn set_warning_modes(&mut self, offset: u32, modes: WarningModes) {
+        let Some(index) = self.file_at(Span::new(offset, offset)).map(|file| file.id.0 as usize) else { return };
+        let states = &mut self.files[index].warning_modes;
+        states.truncate(states.partition_point(|state| state.0 < offset));
+        states.push((offset, modes));
+    }
+
+    /// What `#pragma warning` has said about the warning `code` at `span`.
+    pub fn warning_mode(&self, code: u32, span: Span) -> Option<WarningMode> {
+        let states = &self.file_at(span)?.warning_modes;
+        let (_, modes) = states[..states.partition_point(|state| state.0 <= span.start)].last()?;
+        modes.iter().rfind(|entry| entry.0 == code).map(|entry| entry.1)
     }
 }
 

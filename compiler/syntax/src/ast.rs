@@ -34,6 +34,12 @@ pub struct Ident<'a> {
     pub span: Span,
 }
 
+impl<'a> From<Ident<'a>> for Expr<'a> {
+    fn from(ident: Ident<'a>) -> Self {
+        Expr { kind: ExprKind::Name(ident.name), span: ident.span }
+    }
+}
+
 /// A parsed file with everything that it `#include`s.
 #[derive(Clone, Copy, Debug)]
 pub struct File<'a> {

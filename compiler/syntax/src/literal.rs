@@ -1,0 +1,155 @@
+//! The values and types of literals, from their spelling.
+
+use slangpad_source::{Diagnostic, Span};
+
+use crate::ast::{ExprKind, LiteralType};
+
+/// A number literal. `is_negated` lets `-2147483648` be an `int`.
+pub(crate) fn number(text: &str, span: Span, is_negated: bool, report: &mut Vec<Diagnostic>) -> ExprKind<'static> {
+    let (radix, digits) = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &text[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &text[2..]),
+        _ => (10, text),
+    };
+    let length = digits.bytes().take_while(|&byte| char::from(byte).is_digit(radix.max(10))).count();
+    let result = match (digits.as_bytes().get(length), radix) {
+        (Some(b'.' | b'#' | b'e' | b'E'), 10) | (Some(b'.' | b'p' | b'P'), 16) => float(digits, radix, span, report),
+        _ => {
+            let radix = if radix == 10 && length > 1 && digits.starts_with('0') { 8 } else { radix };
+            integer(&digits[..length], &digits[length..], radix, span, is_negated)
+        }
+    };
+    result.unwrap_or_else(|error| {
+        report.push(error);
+        ExprKind::Error
+    })
+}
+
+type Literal = Result<ExprKind<'static>, Diagnostic>;
+
+fn integer(digits: &str, suffix: &str, radix: u32, span: Span, is_negated: bool) -> Literal {
+    use LiteralType::{Int, Int64, IntPtr, Uint, Uint64, UintPtr};
+    let value = u64::from_str_radix(digits, radix).map_err(|error| match error.kind() {
+        std::num::IntErrorKind::PosOverflow => Diagnostic::error(10012, span, "this integer does not fit in 64 bits"),
+        _ => Diagnostic::error(10003, span, format!("this is not a number in base {radix}")),
+    })?;
+    let candidates: &[LiteralType] = match suffix.to_ascii_lowercase().as_str() {
+        "" | "l" if radix == 10 => &[Int, Int64],
+        "" | "l" => &[Int, Uint, Int64],
+        "u" | "ul" | "lu" => &[Uint],
+        "ll" => &[Int64],
+        "ull" | "llu" => &[],
+        "z" => &[IntPtr],
+        "uz" | "zu" => &[UintPtr],
+        _ => {
+            let error = Diagnostic::error(39999, span, format!("`{suffix}` is not a suffix for an integer"));
+            return Err(if matches!(suffix, "f" | "h") {
+                error.help(format!("write `{digits}.0{suffix}`"))
+            } else {
+                error
+            });
+        }
+    };
+    let slack = u64::from(is_negated && radix == 10);
+    let fits = |ty: &LiteralType| match ty {
+        Int => value <= i32::MAX as u64 + slack,
+        Uint => value <= u64::from(u32::MAX),
+        Int64 => value <= i64::MAX as u64 + slack,
+        _ => true,
+    };
+    Ok(ExprKind::Integer(value, candidates.iter().copied().find(fits).unwrap_or(Uint64)))
+}
+
+fn float(text: &str, radix: u32, span: Span, report: &mut Vec<Diagnostic>) -> Literal {
+    let infinity = text.find("#INF");
+    let end =
+        infinity.map_or_else(|| text.trim_end_matches(|c: char| !c.is_ascii_digit() && c != '.').len(), |at| at + 4);
+    let has_exponent = text.contains(['p', 'P']);
+    let (digits, suffix) = text.split_at(end);
+    let ty = match suffix.to_ascii_lowercase().as_str() {
+        "" | "f" => LiteralType::Float,
+        "h" | "hf" | "fh" => LiteralType::Half,
+        "l" | "lf" | "fl" => LiteralType::Double,
+        _ => {
+            return Err(Diagnostic::error(
+                39999,
+                span,
+                format!("`{suffix}` is not a suffix for a floating-point number"),
+            ));
+        }
+    };
+    let value = match (infinity, radix) {
+        (Some(_), _) => return Ok(ExprKind::Float(f64::INFINITY, ty)),
+        (None, 16) => hexadecimal_float(digits).filter(|_| has_exponent),
+        (None, _) => digits.parse().ok(),
+    };
+    let value = value.ok_or_else(|| Diagnostic::error(39999, span, "this is not a floating-point number"))?;
+    let (overflows, underflows) = match ty {
+        LiteralType::Half => (value >= 65520.0, value <= 2f64.powi(-25)),
+        LiteralType::Float => ((value as f32).is_infinite(), value as f32 == 0.0),
+        _ => (value.is_infinite(), false),
+    };
+    if overflows {
+        report.push(Diagnostic::warning(40009, span, "this number is too large for its type, and becomes infinity"));
+    } else if underflows && value != 0.0 {
+        report.push(Diagnostic::warning(40010, span, "this number is too small for its type, and becomes zero"));
+    }
+    Ok(ExprKind::Float(value, ty))
+}
+
+fn hexadecimal_float(text: &str) -> Option<f64> {
+    let (mantissa, exponent) = text.split_once(['p', 'P'])?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let mut digits = whole.chars().chain(fraction.chars());
+    let value = digits.try_fold(0.0, |value, digit| Some(value * 16.0 + f64::from(digit.to_digit(16)?)))?;
+    let exponent = (exponent.parse::<i64>().ok()?.saturating_sub(4 * fraction.len() as i64)).clamp(-2000, 2000) as i32;
+    // Two steps, because the power alone may be out of range where the product is not.
+    Some(value * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
+}
+
+/// The contents of a string or character literal, with its escapes applied.
+pub(crate) fn unescape(spelling: &str) -> String {
+    if let Some((opening, body)) = spelling.strip_prefix('R').and_then(|raw| raw.split_once('(')) {
+        return body[..body.len() - opening.len() - 1].replace("\r\n", "\n");
+    }
+    let mut text = String::new();
+    let mut rest = unquote(spelling);
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        text.push_str(plain);
+        let (character, length) = read_escape(escape);
+        text.push(character);
+        rest = &escape[length..];
+    }
+    text + rest
+}
+
+/// The text between the quotes of a literal, as written. Paths are read so, for the backslashes of Windows.
+pub(crate) fn unquote(spelling: &str) -> &str {
+    &spelling[1..spelling.len() - 1]
+}
+
+/// The character that the text after a backslash stands for, and how many bytes spell it.
+fn read_escape(text: &str) -> (char, usize) {
+    let numeric = |skip: usize, radix: u32, most: usize| {
+        let braces = usize::from(text[skip..].starts_with('{'));
+        let digits = &text[skip + braces..];
+        let length = digits.chars().take(most + 4 * braces).take_while(|c| c.is_digit(radix)).count();
+        let character = u32::from_str_radix(&digits[..length], radix).ok().and_then(char::from_u32);
+        let closing = usize::from(braces == 1 && digits[length..].starts_with('}'));
+        (character.unwrap_or(char::REPLACEMENT_CHARACTER), skip + braces + length + closing)
+    };
+    match text.chars().next() {
+        None => ('\\', 0),
+        Some('0'..='7') => numeric(0, 8, 3),
+        Some('x' | 'U') => numeric(1, 16, 8),
+        Some('u') => numeric(1, 16, 4),
+        Some('a') => ('\x07', 1),
+        Some('b') => ('\x08', 1),
+        Some('f') => ('\x0c', 1),
+        Some('n') => ('\n', 1),
+        Some('r') => ('\r', 1),
+        Some('t') => ('\t', 1),
+        Some('v') => ('\x0b', 1),
+        Some(other) => (other, other.len_utf8()),
+    }
+}
