@@ -36,6 +36,7 @@ pub(super) const ROWS: &[Row] = &[
         unary(first_bit_high),
         &[
             spell(CUDA, "$R(31 - __clz($0))").on(U32),
+            spell(CPP, "$0 == 0 ? ~0u : 31u - __builtin_clz($0)").on(U32),
             spell(HLSL, "firstbithigh($0)").on(INT32).scalar_only(),
             spell(GLSL, "$R(findMSB($0))").on(INT32),
             spell(WGSL, "$R(firstLeadingBit($0))").on(INT32),
@@ -82,6 +83,7 @@ pub(super) const ROWS: &[Row] = &[
             spell(WGSL, "pack2x16float(vec2f($0, 0.0))"),
         ],
     ),
+    pure("asdouble", &[spell(HLSL, "asdouble($*)"), spell(GLSL, "packDouble2x32(uvec2($*))")]),
     pure("pack_half2x16", &[spell(GLSL, "packHalf2x16($0)"), spell(WGSL, "pack2x16float($0)")]),
     pure("pack_unorm2x16", &[spell(GLSL, "packUnorm2x16($0)"), spell(WGSL, "pack2x16unorm($0)")]),
     pure("pack_snorm2x16", &[spell(GLSL, "packSnorm2x16($0)"), spell(WGSL, "pack2x16snorm($0)")]),

@@ -5,7 +5,8 @@
 use super::evaluator::{Evaluator, IntegerFunction as Integer, RealFunction as Real};
 use super::row::{Row, maths, pure};
 use super::spelling::{
-    BOOL, C, CUDA, F16, F32, F64, FLOATS, GLSL, HLSL, INT32, INT64, SHADING, SIGNED, WGSL, shader_model, spell,
+    BOOL, C, CUDA, F16, F32, F64, FLOATS, GLSL, HLSL, INT32, INT64, INTEGERS, SHADING, SIGNED, WGSL, shader_model,
+    spell,
 };
 
 const fn unary(function: fn(f64) -> f64) -> Evaluator {
@@ -104,12 +105,22 @@ pub(super) const ROWS: &[Row] = &[
     maths(
         "min",
         Evaluator::both(Real::Binary(f64::min), Integer::Binary(i128::min)),
-        &[spell(C, "fmin($*)").on(FLOATS), spell(CUDA, "min($*)").on(INT32 | INT64), spell(SHADING, "min($*)")],
+        &[
+            spell(C, "fmin($*)").on(FLOATS),
+            spell(CUDA, "min($*)").on(INT32 | INT64),
+            spell(C, "$0 < $1 ? $0 : $1").on(INTEGERS),
+            spell(SHADING, "min($*)").on(FLOATS | INTEGERS),
+        ],
     ),
     maths(
         "max",
         Evaluator::both(Real::Binary(f64::max), Integer::Binary(i128::max)),
-        &[spell(C, "fmax($*)").on(FLOATS), spell(CUDA, "max($*)").on(INT32 | INT64), spell(SHADING, "max($*)")],
+        &[
+            spell(C, "fmax($*)").on(FLOATS),
+            spell(CUDA, "max($*)").on(INT32 | INT64),
+            spell(C, "$0 > $1 ? $0 : $1").on(INTEGERS),
+            spell(SHADING, "max($*)").on(FLOATS | INTEGERS),
+        ],
     ),
     maths(
         "clamp",

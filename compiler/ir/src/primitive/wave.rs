@@ -6,7 +6,7 @@
 use super::row::{Effects, Kind, Row, row, spelled};
 use super::spelling::{
     BOOL, CUDA, F16, F32, F64, GLSL, HLSL, I8, I16, INT32, INT64, INTEGERS, INTERPRETER, Keys, Need, Spelling, U8, U16,
-    U32, U64, WGSL, always, by_back_end, extension, shader_model, spell,
+    U32, U64, WGSL, by_back_end, extension, shader_model, spell,
 };
 
 /// Operands are listed in order. Masks and lanes are `uint`s.
@@ -81,19 +81,6 @@ macro_rules! arithmetic {
             glsl(concat!($subgroup, "($0)"), ARITHMETIC),
             wgsl(concat!($subgroup, "($0)")),
         ])
-    };
-}
-
-/// An exclusive scan within the lanes of a `uint4` mask.
-macro_rules! partitioned {
-    ($name:literal, $hlsl:literal, $glsl:literal) => {
-        each(
-            $name,
-            &[
-                spell(HLSL, concat!("WaveMultiPrefix", $hlsl, "($*)")).needing(MODEL_65),
-                glsl(concat!("subgroupPartitionedExclusive", $glsl, "NV($*)"), PARTITIONED),
-            ],
-        )
     };
 }
 
@@ -206,10 +193,6 @@ pub(super) const ROWS: &[Row] = &[
         &[hlsl("WavePrefixCountBits($0)"), glsl("subgroupBallotExclusiveBitCount(subgroupBallot($0))", BALLOT)],
     ),
     wave("wave_match", &[spell(HLSL, "WaveMatch($0)").needing(MODEL_65), glsl("subgroupPartitionNV($0)", PARTITIONED)]),
-    wave(
-        "wave_mask_match",
-        &[spell(CUDA, "__match_any_sync($1, $0)").on(INT32 | INT64).needing(&[always(Need::Architecture(70))])],
-    ),
     arithmetic!("wave_sum", "WaveActiveSum", "subgroupAdd"),
     arithmetic!("wave_product", "WaveActiveProduct", "subgroupMul"),
     arithmetic!("wave_min", "WaveActiveMin", "subgroupMin"),
@@ -224,11 +207,6 @@ pub(super) const ROWS: &[Row] = &[
     each("wave_prefix_and", &[glsl("subgroupExclusiveAnd($0)", ARITHMETIC)]),
     each("wave_prefix_or", &[glsl("subgroupExclusiveOr($0)", ARITHMETIC)]),
     each("wave_prefix_xor", &[glsl("subgroupExclusiveXor($0)", ARITHMETIC)]),
-    partitioned!("wave_multi_prefix_sum", "Sum", "Add"),
-    partitioned!("wave_multi_prefix_product", "Product", "Mul"),
-    partitioned!("wave_multi_prefix_and", "BitAnd", "And"),
-    partitioned!("wave_multi_prefix_or", "BitOr", "Or"),
-    partitioned!("wave_multi_prefix_xor", "BitXor", "Xor"),
     each("quad_read_lane", &[hlsl("QuadReadLaneAt($*)")]),
     each(
         "quad_swap_x",
