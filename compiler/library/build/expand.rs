@@ -34,9 +34,11 @@ impl Expander {
         while let Some(line) = lines.next() {
             if let Some(directive) = line.strip_prefix('#') {
                 text += &self.directive(directive, &mut lines).map_err(|error| format!("{line}: {error}"))?;
+            } else if line.is_empty() || (line.starts_with("//") && !line.starts_with("///")) {
+                continue;
             } else if line.contains('$') {
                 return Err(format!("no field fills `{line}`"));
-            } else if !line.is_empty() && (line.starts_with("///") || !line.starts_with("//")) {
+            } else {
                 text.extend([line, "\n"]);
             }
         }
