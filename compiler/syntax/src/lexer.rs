@@ -58,6 +58,8 @@ fn lookalike(character: char) -> Option<(&'static str, &'static str)> {
         '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => ("an invisible character", "nothing"),
         '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a typographic dash", "`-`"),
         '\u{d7}' => ("a multiplication sign", "`*`"),
+        '\u{fffd}' => ("a byte that is not UTF-8", "ASCII, or save the file as UTF-8"),
+        '\0' => ("a zero byte, as in UTF-16 without a byte order mark", "nothing, or save the file as UTF-8"),
         '\u{2026}' => ("an ellipsis", "`...`"),
         '\u{ff01}'..='\u{ff0f}' | '\u{ff1a}'..='\u{ff1f}' => ("full-width punctuation", "its ASCII form"),
         _ if !character.is_ascii() && character.is_whitespace() => ("a typographic space", "an ordinary space"),
