@@ -3,6 +3,7 @@
 //! A [`Plan`] says what memory to make, what to put in it and which kernels to dispatch. It names no device address,
 //! so it can be sent to another process. A back end executes it for some [`Frame`]s and gives a [`RunResult`].
 
+mod build;
 mod element;
 pub mod format;
 mod frame;
@@ -11,9 +12,11 @@ mod plan;
 pub mod printf;
 mod result;
 mod settings;
+mod shape;
 pub mod test_input;
 mod texture;
 
+pub use build::build;
 pub use element::{Column, Element, Number, Scalar};
 pub use frame::{Frame, Input, InputSource, Write};
 pub use plan::{
@@ -22,4 +25,5 @@ pub use plan::{
 };
 pub use result::{Backend, Image, OutputBuffer, Report, ReportKind, RunResult, Site, Thread, Timings};
 pub use settings::{Adjustable, Asset, BufferSetting, Settings};
+pub use shape::{Part, Shapes};
 pub use texture::{Channel, Filter, Sampler, TexelFormat, Texture, TextureShape, Wrap};

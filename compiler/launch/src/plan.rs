@@ -16,16 +16,16 @@ pub struct Plan {
     pub dispatches: Vec<Dispatch>,
     /// The uniforms that are set anew before each frame.
     pub inputs: Vec<Input>,
-    /// The buffers to read back.
+    /// The buffers to read back. A `//TEST_INPUT:` line can put a texture among them.
     pub outputs: Vec<Output>,
-    /// The 2D RGBA8 texture to show as a picture.
+    /// The 2D texture to show as a picture.
     pub image: Option<ResourceId>,
     /// What [`Settings`](crate::Settings) can change, with the values that this plan used.
     pub adjustable: Vec<Adjustable>,
 }
 
 /// An index into [`Plan::resources`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ResourceId(pub u32);
 
 impl ResourceId {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use slangpad_source::{Diagnostic, Span};
 
 use crate::printf::Printed;
-use crate::{Element, Plan, ResourceId};
+use crate::{Element, Plan, ResourceId, TexelFormat};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -76,7 +76,11 @@ impl RunResult {
         if let Some(id) = plan.image
             && let Some(texture) = plan.texture(id)
         {
-            result.image = Some(Image { width: texture.size[0], height: texture.size[1], pixels: read(id)? });
+            let mut pixels = read(id)?;
+            if texture.format != TexelFormat::RGBA8 {
+                pixels = texture.format.convert(&pixels, TexelFormat::RGBA8);
+            }
+            result.image = Some(Image { width: texture.size[0], height: texture.size[1], pixels });
         }
         Ok(result)
     }

@@ -105,6 +105,28 @@ impl TexelFormat {
         self.channel.scalar.size() * self.channels as usize
     }
 
+    /// The texel at the start of `bytes`. Channels that the format lacks are 0, and alpha is 1.
+    pub fn decode(self, bytes: &[u8]) -> [f64; 4] {
+        let mut texel = [0.0, 0.0, 0.0, 1.0];
+        let channels = bytes.chunks(self.channel.scalar.size()).take(self.channels as usize);
+        texel.iter_mut().zip(channels).for_each(|(value, bytes)| *value = self.channel.decode(bytes));
+        texel
+    }
+
+    /// Stores a texel at the start of `bytes`.
+    pub fn encode(self, texel: [f64; 4], bytes: &mut [u8]) {
+        let channels = bytes.chunks_mut(self.channel.scalar.size()).take(self.channels as usize);
+        channels.zip(texel).for_each(|(bytes, value)| self.channel.encode(value, bytes));
+    }
+
+    /// The same texels in another format.
+    pub(crate) fn convert(self, bytes: &[u8], format: Self) -> Vec<u8> {
+        let mut converted = vec![0; bytes.len() / self.size() * format.size()];
+        let texels = bytes.chunks(self.size()).zip(converted.chunks_mut(format.size()));
+        texels.for_each(|(from, to)| format.encode(self.decode(from), to));
+        converted
+    }
+
     /// Reads a name in either spelling: `RGBA16Float`, `R32Uint`, `RGBA8Unorm`, or `rgba16f`, `r32ui`, `rgba8`.
     pub fn parse(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase();
@@ -139,13 +161,13 @@ impl Channel {
     }
 
     /// The value that a kernel sees in the channel at the start of `bytes`.
-    pub fn decode(self, bytes: &[u8]) -> f64 {
+    fn decode(self, bytes: &[u8]) -> f64 {
         let stored = self.scalar.read(bytes).to_f64();
         self.scale().map_or(stored, |(low, one)| (stored / one).max(low))
     }
 
     /// Stores `value` in the channel at the start of `bytes`.
-    pub fn encode(self, value: f64, bytes: &mut [u8]) {
+    pub(crate) fn encode(self, value: f64, bytes: &mut [u8]) {
         let stored = self.scale().map_or(value, |(low, one)| (value.clamp(low, 1.0) * one).round());
         self.scalar.write(Number::Double(stored), bytes);
     }

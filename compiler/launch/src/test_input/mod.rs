@@ -4,7 +4,7 @@ mod parser;
 
 use slangpad_source::{Diagnostic, Span};
 
-use crate::{Filter, Number, Scalar, TexelFormat, TextureShape};
+use crate::{Filter, Number, Scalar, TexelFormat};
 
 /// The code of the diagnostic for inputs that are malformed or do not fit the program.
 pub(crate) const BAD_INPUT: u32 = 90100;
@@ -70,7 +70,7 @@ pub(crate) enum ValueKind {
     Buffer(Options),
     /// `cbuffer(...)` or `uniform(...)`: bytes that are copied as they are.
     Bytes(Options),
-    Texture(TextureShape, Options),
+    Texture(Options),
     Sampler(Options),
 }
 

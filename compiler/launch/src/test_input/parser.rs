@@ -3,7 +3,7 @@
 use slangpad_source::{Diagnostic, Span};
 
 use super::{BAD_INPUT, Binding, Conformance, Datum, Options, Step, TestInputs, TypeName, Value, ValueKind};
-use crate::{Filter, Number, Scalar, TexelFormat, TextureShape, limits};
+use crate::{Filter, Number, Scalar, TexelFormat, limits};
 
 type Parsed<T> = Result<T, Diagnostic>;
 
@@ -117,10 +117,8 @@ impl<'a> Parser<'a> {
                 "ubuffer" | "RWTextureBuffer" => ValueKind::Buffer(self.options()?),
                 "cbuffer" | "uniform" | "root_constants" => ValueKind::Bytes(self.options()?),
                 "Sampler" => ValueKind::Sampler(self.options()?),
-                word => match texture_shape(word) {
-                    Some(shape) => ValueKind::Texture(shape, self.options()?),
-                    None => return Err(self.error(start, "expected a number, a list, a buffer, a texture or a sampler")),
-                },
+                word if is_texture(word) => ValueKind::Texture(self.options()?),
+                _ => return Err(self.error(start, "expected a number, a list, a buffer, a texture or a sampler")),
             }
         };
         Ok(Value { kind, output: false, span: Span { start, end: self.position() } })
@@ -278,16 +276,10 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// The shape in a name such as `Texture2D`, `RWTexture3D` or `TextureSamplerCube`.
-fn texture_shape(name: &str) -> Option<TextureShape> {
-    let shape = name.strip_prefix("RW").unwrap_or(name).strip_prefix("Texture")?;
-    match shape.strip_prefix("Sampler").unwrap_or(shape) {
-        "1D" => Some(TextureShape::D1),
-        "2D" => Some(TextureShape::D2),
-        "3D" => Some(TextureShape::D3),
-        "Cube" => Some(TextureShape::Cube),
-        _ => None,
-    }
+/// A name such as `Texture2D`, `RWTexture3D` or `TextureSamplerCube`. The parameter's own type gives the shape.
+fn is_texture(name: &str) -> bool {
+    let shape = name.trim_start_matches("RW").strip_prefix("Texture");
+    shape.is_some_and(|shape| matches!(shape.trim_start_matches("Sampler"), "1D" | "2D" | "3D" | "Cube"))
 }
 
 fn literal(text: &str) -> Option<(Scalar, Number)> {

@@ -1,1 +1,0 @@
-//! Rewrites that only the shading languages (HLSL, GLSL and WGSL) need.
