@@ -50,3 +50,9 @@ $OPEN$RESULT$CLOSE $NAME<T : $BOUND$G>($PARAMETERS) { return $VALUE; }
 # BitOr; or; Or; __BuiltinLogicalType; a | b; __zero<T>()
 # BitXor; xor; Xor; __BuiltinLogicalType; a ^ b; __zero<T>()
 #end
+
+// The members that make a resource an `IOpaqueDescriptor`.
+#template descriptor KIND; ACCESS
+static const DescriptorKind kind = DescriptorKind.$KIND;
+static const DescriptorAccess descriptorAccess = DescriptorAccess.$ACCESS;
+#end

@@ -61,6 +61,7 @@ pub(super) const ROWS: &[Row] = &[
     ),
     spelled("begin_interlock", Effects::Writes, &[spell(GLSL, "beginInvocationInterlockARB()").needing(INTERLOCK)]),
     spelled("end_interlock", Effects::Writes, &[spell(GLSL, "endInvocationInterlockARB()").needing(INTERLOCK)]),
+    spelled("combine_sampler", Effects::Pure, &[spell(GLSL, "$R($*)")]),
     spelled("sample_count", Effects::Pure, &[spell(HLSL, "GetRenderTargetSampleCount()")]),
     spelled("sample_position", Effects::Pure, &[spell(HLSL, "GetRenderTargetSamplePosition($0)")]),
     spelled("texture_sample_position", Effects::Pure, &[spell(HLSL, "$0.GetSamplePosition($1)")]),

@@ -173,5 +173,6 @@ pub(super) const ROWS: &[Row] = &[
         "determinant",
         &[spell(HLSL, "determinant($0)").on(F16 | F32), spell(GLSL | WGSL, "determinant($0)").on(FLOATS)],
     ),
+    pure("inverse", &[spell(GLSL, "inverse($0)")]),
     pure("dot2add", &[spell(HLSL, "dot2add($*)").needing(&[shader_model(64)])]),
 ];

@@ -28,6 +28,7 @@ const MOTION: &[(Keys, Need)] =
     &[always(Need::Version(460)), extension("GL_EXT_ray_tracing"), extension("GL_NV_ray_tracing_motion_blur")];
 const QUERY: &[(Keys, Need)] = &[always(Need::Version(460)), extension("GL_EXT_ray_query")];
 const POSITIONS: &[(Keys, Need)] = &[always(Need::Version(460)), extension("GL_EXT_ray_tracing_position_fetch")];
+const CLUSTERS: &[(Keys, Need)] = &[always(Need::Version(460)), extension("GL_NV_cluster_acceleration_structure")];
 const OPTIX: &[(Keys, Need)] = &[always(Need::Header("optix.h"))];
 
 const OWN_GLSL: Spelling = by_back_end(GLSL).needing(PIPELINE);
@@ -133,6 +134,23 @@ pub(super) const ROWS: &[Row] = &[
         "hit_vertex_position",
         Effects::Reads,
         &[spell(GLSL, "gl_HitTriangleVertexPositionsEXT[$0]").needing(POSITIONS)],
+    ),
+    spelled("report_intersection", Effects::Writes, &[glsl("reportIntersectionEXT($*)")]),
+    spelled(
+        "hit_cluster",
+        Effects::Reads,
+        &[spell(GLSL, "gl_ClusterIDNV").needing(CLUSTERS), optix("optixGetClusterId()")],
+    ),
+    spelled("acceleration_structure_at", Effects::Pure, &[spell(GLSL, "accelerationStructureEXT($0)"), optix("$0")]),
+    spelled(
+        "RayQuery.CandidateClusterID",
+        Effects::Reads,
+        &[spell(GLSL, "rayQueryGetIntersectionClusterIdNV($0, false)").needing(CLUSTERS)],
+    ),
+    spelled(
+        "RayQuery.CommittedClusterID",
+        Effects::Reads,
+        &[spell(GLSL, "rayQueryGetIntersectionClusterIdNV($0, true)").needing(CLUSTERS)],
     ),
     // The operands after the query are the scene, the flags, the instance mask, and the ray's four fields.
     spelled(

@@ -23,11 +23,13 @@ pub(super) const ROWS: &[Row] = &[
             spell(GLSL, "nonuniformEXT($0)").needing(&[extension("GL_EXT_nonuniform_qualifier")]),
         ],
     ),
+    spelled("abort", Effects::Writes, &[spell(GLSL, "abortEXT($*)").needing(&[extension("GL_EXT_abort")])]),
     spelled(
-        "abort",
-        Effects::Writes,
-        &[spell(CUDA, "__trap()"), spell(CPP, "__builtin_trap()"), spell(HLSL, "abort()")],
+        "group_count",
+        Effects::Pure,
+        &[spell(CUDA, "make_uint3(gridDim.x, gridDim.y, gridDim.z)"), spell(GLSL, "gl_NumWorkGroups")],
     ),
+    spelled("debug_break", Effects::Writes, &[spell(CUDA, "__brkpt()"), spell(CPP, "__builtin_trap()")]),
     spelled(
         "clock",
         Effects::Writes,

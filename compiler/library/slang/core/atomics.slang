@@ -27,6 +27,8 @@ enum MemoryScope { CrossDevice, Device, Workgroup, Subgroup, Invocation, QueueFa
 #each atomics
 [__primitive("atomic_$ROW")] T __atomic_$ROW<T>(__ref T destination, T value);
 
+[ForceInline] void __atomic_reduce_$ROW<T>(__ref T destination, T value) { __atomic_$ROW(destination, value); }
+
 /// $DOC the destination, atomically.
 [ForceInline] void Interlocked$OP<T : $BOUND, U>(__ref T destination, U value) { __atomic_$ROW(destination, __convert<T>(value)); }
 
@@ -36,6 +38,10 @@ enum MemoryScope { CrossDevice, Device, Workgroup, Subgroup, Invocation, QueueFa
     original = __convert<V>(__atomic_$ROW(destination, __convert<T>(value)));
 }
 #end
+[ForceInline] void __atomic_reduce_add<T : IArithmeticAtomicable, let N : int>(__ref vector<T, N> destination, vector<T, N> value)
+{
+    [ForceUnroll] for (int i = 0; i < N; i++) __atomic_add(destination[i], value[i]);
+}
 [__primitive("atomic_compare_exchange")] T __atomic_compare_exchange<T>(__ref T destination, T expected, T value);
 
 #for SUFFIX in , FloatBitwise

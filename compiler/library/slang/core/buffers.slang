@@ -14,9 +14,18 @@ struct ${NAME}DataLayout : IBufferDataLayout {}
 #end
 
 /// Uniform data, whose members are reached as if it were the `T` itself.
-[__builtin_type("constant_buffer")] [__pointer_like] struct ConstantBuffer<T, L : IBufferDataLayout = DefaultDataLayout> {}
+[__builtin_type("constant_buffer")] [__pointer_like] struct ConstantBuffer<T, L : IBufferDataLayout = DefaultDataLayout>
+    : IOpaqueDescriptor
+{
+    #use descriptor Buffer; Read
+}
+
 /// Uniform data and resources that are bound together, in a descriptor set or register space of their own.
-[__builtin_type("parameter_block")] [__pointer_like] struct ParameterBlock<T> {}
+[__builtin_type("parameter_block")] [__pointer_like] struct ParameterBlock<T> : IOpaqueDescriptor
+{
+    #use descriptor Buffer; Read
+}
+
 /// Uniform data that is bound as a texture.
 [__builtin_type("opaque")] [__pointer_like] struct TextureBuffer<T> {}
 /// The contents of a GLSL `buffer` block.
@@ -39,13 +48,14 @@ void GetDimensions(out uint count, out uint stride)
 property int __counter { [__primitive("buffer_counter")] ref; }
 #end
 
-#for NAME; KIND; ARRAY; ACCESSOR; DOC
-# StructuredBuffer; structured_buffer; IArray; get; A read-only array in device memory.
-# RWStructuredBuffer; rw_structured_buffer; IRWArray; ref; An array in device memory.
-# RasterizerOrderedStructuredBuffer; rov_structured_buffer; IRWArray; ref; An array in device memory that fragments use in drawing order.
+#for NAME; KIND; ARRAY; ACCESSOR; ACCESS; DOC
+# StructuredBuffer; structured_buffer; IArray; get; Read; A read-only array in device memory.
+# RWStructuredBuffer; rw_structured_buffer; IRWArray; ref; ReadWrite; An array in device memory.
+# RasterizerOrderedStructuredBuffer; rov_structured_buffer; IRWArray; ref; RasterizerOrdered; An array in device memory that fragments use in drawing order.
 /// $DOC
-[__builtin_type("$KIND")] struct $NAME<T, L : IBufferDataLayout = DefaultDataLayout> : $ARRAY<T>
+[__builtin_type("$KIND")] struct $NAME<T, L : IBufferDataLayout = DefaultDataLayout> : $ARRAY<T>, IOpaqueDescriptor
 {
+    #use descriptor Buffer; $ACCESS
     __subscript(uint index) -> T { [__primitive("element")] $ACCESSOR; }
     __subscript(int index) -> T { [__primitive("element")] $ACCESSOR; }
     /// The element at an index.
@@ -68,7 +78,9 @@ extension<T, L : IBufferDataLayout> $NAME<T, L>
 
 /// A buffer that threads add elements to, in no fixed order.
 [__builtin_type("append_buffer")] struct AppendStructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout>
+    : IOpaqueDescriptor
 {
+    #use descriptor Buffer; ReadWrite
     #use counter
     __subscript(int index) -> T { [__primitive("element")] ref; }
     /// Adds an element at the end.
@@ -78,7 +90,9 @@ extension<T, L : IBufferDataLayout> $NAME<T, L>
 
 /// A buffer that threads take elements from, in no fixed order.
 [__builtin_type("consume_buffer")] struct ConsumeStructuredBuffer<T, L : IBufferDataLayout = DefaultDataLayout>
+    : IOpaqueDescriptor
 {
+    #use descriptor Buffer; ReadWrite
     #use counter
     __subscript(int index) -> T { [__primitive("element")] get; }
     /// Removes the last element and returns it.
@@ -106,17 +120,19 @@ uint$N Load${N}Aligned(uint offset, uint alignment) { return Load<uint$N>(offset
 #end
 
 /// Read-only device memory, addressed by byte.
-[__builtin_type("byte_buffer")] struct ByteAddressBuffer
+[__builtin_type("byte_buffer")] struct ByteAddressBuffer : IOpaqueDescriptor
 {
+    #use descriptor Buffer; Read
     #use byte_loads
 }
 
-#for NAME; KIND; DOC
-# RWByteAddressBuffer; rw_byte_buffer; Device memory, addressed by byte.
-# RasterizerOrderedByteAddressBuffer; rov_byte_buffer; Device memory, addressed by byte, that fragments use in drawing order.
+#for NAME; KIND; ACCESS; DOC
+# RWByteAddressBuffer; rw_byte_buffer; ReadWrite; Device memory, addressed by byte.
+# RasterizerOrderedByteAddressBuffer; rov_byte_buffer; RasterizerOrdered; Device memory, addressed by byte, that fragments use in drawing order.
 /// $DOC
-[__builtin_type("$KIND")] struct $NAME
+[__builtin_type("$KIND")] struct $NAME : IOpaqueDescriptor
 {
+    #use descriptor Buffer; $ACCESS
     #use byte_loads
     /// Writes a `T` at a byte offset.
     [__primitive("byte_store")] void Store<T>(uint offset, T value);

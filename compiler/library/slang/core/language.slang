@@ -117,8 +117,11 @@ T asDynamicUniform<T>(T value) { return value; }
 /// Writes formatted text, as C's `printf` does.
 [__primitive("printf")] void printf<each T>(NativeString format, expand each T values);
 
-/// Stops the program.
-[__primitive("abort")] void abort();
+/// Stops the device with a message.
+[require(abort)] [__primitive("abort")] void abort<each T>(NativeString format, expand each T values);
+
+/// Stops in the debugger, if there is one.
+[require(breakpoint)] [__primitive("debug_break")] void debugBreak() {}
 
 /// The low and the high half of the device's clock.
 uint2 getRealtimeClock() { return reinterpret<uint2>(__clock()); }

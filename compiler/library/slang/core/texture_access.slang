@@ -18,6 +18,22 @@ extension<T : ITexelElement, let sampleCount : int, let isShadow : int, let form
         return __load(__truncate<Shape.dimensions + isArray>(location), location[Shape.dimensions + isArray], offset);
     }
     __subscript(__Index location) -> T { [ForceInline] get { return __load(__Location(location), 0); } }
+    /// `mips[level][location]` is a texel of a mip level.
+    property __Mips<This, T, Shape.dimensions + isArray> mips { [ForceInline] get { return { this }; } }
+}
+
+struct __Mips<Texture, T, let N : int>
+{
+    Texture texture;
+    __subscript(int level) -> __Mip<Texture, T, N> { [ForceInline] get { return { texture, level }; } }
+}
+
+struct __Mip<Texture, T, let N : int>
+{
+    Texture texture;
+    int level;
+    __subscript(vector<int, N> location) -> T { [ForceInline] get { return __load(texture, location, level); } }
+    [__primitive("texture_load")] static T __load(Texture texture, vector<int, N> location, int level);
 }
 
 #use textures let isCombined : int; __ShapeBuffer; 0; 0; 0; isCombined

@@ -34,15 +34,27 @@ struct __Shape$SHAPE : __ITextureShape$BASE
 #end
 
 /// How a texture is filtered and wrapped.
-[__builtin_type("sampler")] struct SamplerState {}
+[__builtin_type("sampler")] struct SamplerState : IOpaqueDescriptor
+{
+    #use descriptor Sampler; Read
+}
+
 /// How a depth texture is filtered, wrapped and compared.
-[__builtin_type("comparison_sampler")] struct SamplerComparisonState {}
+[__builtin_type("comparison_sampler")] struct SamplerComparisonState : IOpaqueDescriptor
+{
+    #use descriptor Sampler; Read
+}
 
 // `access` is 0 for read, 1 for read and write, 2 for write, 3 for rasteriser-ordered and 4 for feedback.
 [__builtin_type("texture")]
 struct _Texture<T : ITexelElement, Shape : __ITextureShape, let isArray : int, let isMS : int, let sampleCount : int,
-    let access : int, let isShadow : int, let isCombined : int, let format : int>
+    let access : int, let isShadow : int, let isCombined : int, let format : int> : IOpaqueDescriptor
 {
+    static const DescriptorKind kind = Shape.flavor == 5 ? DescriptorKind.TexelBuffer
+        : isCombined != 0 ? DescriptorKind.CombinedTextureSampler : DescriptorKind.Texture;
+    static const DescriptorAccess descriptorAccess =
+        access == 1 ? DescriptorAccess.ReadWrite : access == 2 ? DescriptorAccess.Write : DescriptorAccess(access);
+
     typealias __Coordinate = vector<float, Shape.dimensions + isArray>;
     typealias __Location = vector<int, Shape.dimensions + isArray>;
     typealias __Index = vector<uint, Shape.dimensions + isArray>;

@@ -10,9 +10,9 @@ typealias WaveMask = uint;
 /// How many lanes a wave has.
 [__primitive("wave_lane_count")] uint WaveGetLaneCount();
 /// The index of this thread's wave in its group.
-[__primitive("wave_index")] uint WaveGetWaveIndex();
+[require(subgroup_workgroup_index)] [__primitive("wave_index")] uint WaveGetWaveIndex();
 /// How many waves the group has.
-uint WaveGetNumWaves()
+[require(subgroup_workgroup_index)] uint WaveGetNumWaves()
 {
     let size = uint3(WorkgroupSize());
     return (size.x * size.y * size.z + WaveGetLaneCount() - 1) / WaveGetLaneCount();
