@@ -307,7 +307,7 @@ impl<'a, 'p> Parser<'a, 'p> {
 
     /// After an error in the statement or declaration that began at `start`, skips to where the next one does.
     fn recover(&mut self, start: usize) {
-        if !self.cursor.is_lost || self.is_trial {
+        if !self.cursor.is_lost || self.is_trial || self.at(TokenKind::End) {
             return;
         }
         let mut has_moved = self.cursor.position > start;
