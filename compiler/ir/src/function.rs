@@ -7,6 +7,7 @@ use std::ops::{Index, IndexMut};
 
 use slangpad_source::Span;
 
+use crate::primitive::{BufferOp, Kind, TextureOp};
 use crate::{Arena, BlockId, Constant, Decorations, FunctionId, Literal, Op, TypeId, Value};
 
 /// Index it by [`Value`] for an instruction and by [`BlockId`] for a block.
@@ -89,6 +90,13 @@ pub enum Differentiability {
     Assumed,
 }
 
+impl Derivatives {
+    /// The other functions that this names.
+    pub fn related(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        [self.request.map(|(_, primal)| primal), self.forward, self.backward, self.primal_substitute].into_iter().flatten()
+    }
+}
+
 impl Parameter {
     pub fn new(name: impl Into<String>, ty: TypeId, direction: Direction) -> Self {
         let decorations = Decorations::default();
@@ -145,6 +153,9 @@ impl Function {
     pub fn is_place(&self, value: Value) -> bool {
         match self[self.root(value)].op {
             Op::Global(_) | Op::Variable { .. } | Op::Element { .. } | Op::Deref(_) => true,
+            Op::Primitive { primitive, .. } => {
+                matches!(primitive.kind(), Kind::Buffer(BufferOp::Counter) | Kind::Texture(TextureOp::Texel))
+            }
             Op::Parameter(index) => self.parameters[index as usize].direction != Direction::In,
             _ => false,
         }

@@ -92,7 +92,7 @@ pub enum StructKind {
     /// `DifferentialPair<T>`: the fields are the primal and the differential.
     Pair,
     /// An interface value as the host writes it: `uint2` of type information, `uint2` whose `x` is a
-    /// [`Conformance::id`](crate::Conformance::id), then the payload as an array of `uint`.
+    /// [`Conformance::id`](crate::Conformance::id), then the payload as `uint` fields.
     Existential,
 }
 
