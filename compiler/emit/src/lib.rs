@@ -1,1 +1,55 @@
-//! The back ends: a pass list and a printer for each target.
+//! The back ends. Each is an ordered list of passes, then a plain printer.
+//!
+//! The printers of C-like languages share one [`writer`], and differ by a [`writer::Dialect`].
+
+pub mod writer;
+
+use slangpad_ir::Module;
+pub use slangpad_ir::primitive::Dialect as Target;
+pub use slangpad_passes::Observer;
+use slangpad_source::{Diagnostic, Span};
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The module must have been lowered for the same one.
+    pub target: Target,
+    pub layout: slangpad_layout::Options,
+}
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub text: String,
+    /// The source map: where each line of `text` comes from. The default span is nowhere.
+    pub lines: Vec<Span>,
+    pub needs: Needs,
+}
+
+/// What the compiler that takes the output must provide.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Needs {
+    /// The lowest CUDA architecture, as in 70 for `compute_70`; 0 if any will do.
+    pub architecture: u8,
+    /// The lowest HLSL shader model, as in 66 for 6.6; 0 if any will do.
+    pub shader_model: u8,
+    /// What the text includes, such as `optix.h`.
+    pub headers: Vec<&'static str>,
+    /// The text holds target code that the user wrote, which nothing has checked.
+    pub raw_text: bool,
+}
+
+impl Options {
+    pub fn new(target: Target, layout: slangpad_layout::Options) -> Self {
+        Self { target, layout }
+    }
+}
+
+/// Translates `module`, or says what in it the target cannot have.
+pub fn emit(module: Module, options: &Options) -> Result<Output, Diagnostic> {
+    emit_observed(module, options, &mut |_, _| {})
+}
+
+/// Like [`emit`], and shows `observer` the module after each pass.
+pub fn emit_observed(module: Module, options: &Options, observer: Observer) -> Result<Output, Diagnostic> {
+    let _pipeline = slangpad_passes::Pipeline::new(module, observer);
+    Err(Diagnostic::unsupported(Span::default(), format_args!("the {:?} target", options.target)))
+}

@@ -1,1 +1,23 @@
-//! Rewrites of the IR that back ends share.
+//! Rewrites of the IR that back ends share. Each takes a valid module to a valid module of the same meaning, in time
+//! linear in its size.
+
+mod active_mask;
+pub mod effects;
+mod exits;
+mod inline;
+mod pipeline;
+mod scalarize;
+pub mod shading;
+mod simplify;
+mod statics;
+pub mod storage;
+mod structure;
+
+pub use active_mask::thread_active_mask;
+pub use exits::exits_to_flags;
+pub use inline::inline;
+pub use pipeline::{Observer, Pipeline, for_each_function};
+pub use scalarize::scalarize;
+pub use simplify::simplify;
+pub use statics::statics_to_locals;
+pub use structure::switch_to_branches;

@@ -1,0 +1,159 @@
+//! Expression text, and the one table of precedence that decides where parentheses go.
+//!
+//! Bitwise operators, shifts and mixed `&&` and `||` are always parenthesised: WGSL demands it and people expect it.
+
+use std::fmt::{self, Write};
+
+use slangpad_ir::BinaryOp;
+
+/// From the loosest to the tightest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precedence {
+    /// `{ a, b }`, which can only initialise a declaration. The writer declares one wherever it needs an operand.
+    Initializer,
+    /// Text of unknown shape, or `a ? b : c`.
+    Conditional,
+    LogicalOr,
+    LogicalAnd,
+    BitOr,
+    BitXor,
+    BitAnd,
+    Comparison,
+    Shift,
+    Sum,
+    Product,
+    /// A prefix operator, a C cast or a negative literal.
+    Prefix,
+    /// A name, a literal, a call, a member or an element.
+    #[default]
+    Postfix,
+}
+
+/// The default is empty: an instruction for which there is nothing more to print.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Expr {
+    pub text: String,
+    pub precedence: Precedence,
+}
+
+impl Expr {
+    pub fn new(text: impl Into<String>, precedence: Precedence) -> Self {
+        Self { text: text.into(), precedence }
+    }
+
+    /// Text that never needs parentheses.
+    pub fn atom(text: impl Into<String>) -> Self {
+        Self::new(text, Precedence::Postfix)
+    }
+
+    /// A number, with or without a sign.
+    pub fn number(text: String) -> Self {
+        let precedence = if text.starts_with('-') { Precedence::Prefix } else { Precedence::Postfix };
+        Self { text, precedence }
+    }
+
+    pub fn call(function: &str, arguments: &[Expr]) -> Self {
+        Self::atom(format!("{function}({})", list(arguments)))
+    }
+
+    pub fn prefix(symbol: &str, operand: &Expr) -> Self {
+        Self::new(format!("{symbol}{}", operand.at(Precedence::Postfix)), Precedence::Prefix)
+    }
+
+    /// `op` as C spells it on numbers.
+    pub fn binary(op: BinaryOp, left: &Expr, right: &Expr) -> Self {
+        let precedence = match op {
+            BinaryOp::Add | BinaryOp::Subtract => Precedence::Sum,
+            BinaryOp::Multiply | BinaryOp::Divide | BinaryOp::Remainder => Precedence::Product,
+            BinaryOp::And => Precedence::BitAnd,
+            BinaryOp::Or => Precedence::BitOr,
+            BinaryOp::Xor => Precedence::BitXor,
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => Precedence::Shift,
+            _ => Precedence::Comparison,
+        };
+        Self::infix(op.symbol(), precedence, left, right)
+    }
+
+    pub fn and(left: &Expr, right: &Expr) -> Self {
+        Self::infix("&&", Precedence::LogicalAnd, left, right)
+    }
+
+    pub fn or(left: &Expr, right: &Expr) -> Self {
+        Self::infix("||", Precedence::LogicalOr, left, right)
+    }
+
+    pub fn conditional(condition: &Expr, accept: &Expr, reject: &Expr) -> Self {
+        let (condition, accept) = (condition.at(Precedence::LogicalOr), accept.at(Precedence::LogicalOr));
+        Self::new(format!("{condition} ? {accept} : {reject}"), Precedence::Conditional)
+    }
+
+    pub fn member(&self, name: &str) -> Self {
+        Self::atom(format!("{}.{name}", self.at(Precedence::Postfix)))
+    }
+
+    pub fn index(&self, index: &Expr) -> Self {
+        Self::atom(format!("{}[{index}]", self.at(Precedence::Postfix)))
+    }
+
+    /// The operand of an expression that is `prefix(symbol, operand)`.
+    pub fn without_prefix(&self, symbol: &str) -> Option<Self> {
+        self.text.strip_prefix(symbol).filter(|_| self.precedence == Precedence::Prefix).map(Self::atom)
+    }
+
+    /// The opposite of a `bool`.
+    pub fn negated(&self) -> Self {
+        self.without_prefix("!").unwrap_or_else(|| Self::prefix("!", self))
+    }
+
+    /// The text, in parentheses if it binds more loosely than `precedence`.
+    pub fn at(&self, precedence: Precedence) -> impl fmt::Display {
+        fmt::from_fn(
+            move |f| if self.precedence < precedence { write!(f, "({self})") } else { f.write_str(&self.text) },
+        )
+    }
+
+    fn infix(symbol: &str, precedence: Precedence, left: &Expr, right: &Expr) -> Self {
+        let tighter = match precedence {
+            Precedence::LogicalOr | Precedence::LogicalAnd => Precedence::Comparison,
+            Precedence::Comparison => Precedence::Sum,
+            Precedence::Sum => Precedence::Product,
+            _ => Precedence::Prefix,
+        };
+        let chains = left.precedence == precedence && !matches!(precedence, Precedence::Comparison | Precedence::Shift);
+        let left = left.at(if chains { precedence } else { tighter });
+        Self::new(format!("{left} {symbol} {}", right.at(tighter)), precedence)
+    }
+}
+
+impl fmt::Display for Expr {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
+
+/// `a, b, c`.
+pub fn list<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    let mut text = String::new();
+    for item in items {
+        let separator = if text.is_empty() { "" } else { ", " };
+        // Writing to a string cannot fail.
+        let _ = write!(text, "{separator}{item}");
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parentheses_keep_the_grouping_and_separate_bitwise_operators() {
+        let [a, b, c] = ["a", "b", "c"].map(Expr::atom);
+        let sum = Expr::binary(BinaryOp::Add, &a, &b);
+        assert_eq!(Expr::binary(BinaryOp::Subtract, &sum, &c).text, "a + b - c");
+        assert_eq!(Expr::binary(BinaryOp::Add, &c, &sum).text, "c + (a + b)");
+        assert_eq!(Expr::binary(BinaryOp::ShiftLeft, &sum, &c).text, "(a + b) << c");
+        assert_eq!(Expr::or(&Expr::and(&a, &b), &c).text, "(a && b) || c");
+        assert_eq!(Expr::prefix("-", &Expr::number("-1".into())).text, "-(-1)");
+    }
+}

@@ -1,0 +1,1 @@
+//! Rewrites that only the shading languages (HLSL, GLSL and WGSL) need.
