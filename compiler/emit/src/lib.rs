@@ -2,8 +2,10 @@
 //!
 //! The printers of C-like languages share one [`writer`], and differ by a [`writer::Dialect`].
 
+mod cpp;
 pub mod writer;
 
+pub use cpp::kernel_name;
 use slangpad_ir::Module;
 pub use slangpad_ir::primitive::Dialect as Target;
 pub use slangpad_passes::Observer;
@@ -50,6 +52,9 @@ pub fn emit(module: Module, options: &Options) -> Result<Output, Diagnostic> {
 
 /// Like [`emit`], and shows `observer` the module after each pass.
 pub fn emit_observed(module: Module, options: &Options, observer: Observer) -> Result<Output, Diagnostic> {
-    let _pipeline = slangpad_passes::Pipeline::new(module, observer);
-    Err(Diagnostic::unsupported(Span::default(), format_args!("the {:?} target", options.target)))
+    let pipeline = slangpad_passes::Pipeline::new(module, observer);
+    match options.target {
+        Target::Cuda | Target::Cpp => cpp::emit(pipeline, options),
+        other => Err(Diagnostic::unsupported(Span::default(), format_args!("the {other:?} target"))),
+    }
 }

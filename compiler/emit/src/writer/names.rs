@@ -102,6 +102,11 @@ impl Names {
         self.taken.insert(name.into());
     }
 
+    /// Whether the user can have nothing of this name, so that a back end may use it as it is.
+    pub fn is_reserved(&self, name: &str) -> bool {
+        self.reserved.forbids(name, Reach::Local)
+    }
+
     /// A new name for a function, a variable or a helper at the top level.
     pub fn global(&mut self, wish: &str) -> String {
         self.fresh(wish, Reach::Global)

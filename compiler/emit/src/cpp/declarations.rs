@@ -1,0 +1,154 @@
+//! The top level of the output: the block of shader parameters, the other globals, and the functions.
+
+use slangpad_ir::primitive::Effects;
+use slangpad_ir::{Direction, Function, FunctionId, GlobalId, GlobalKind, Op, Type};
+use slangpad_source::Span;
+
+use super::Cpp;
+use crate::writer::{Expr, Writer, list};
+
+const PARAMETERS: &str = "SLANG_globalParams";
+
+impl Cpp {
+    pub(super) fn module(&mut self, w: &mut Writer) {
+        let module = w.module;
+        for entry_point in &module.entry_points {
+            self.claim_entry_names(w, entry_point);
+        }
+        module.exports.iter().for_each(|&id| w.claim_function_name(id, &module.functions[id].name));
+        self.parameter_block(w);
+        for id in module.reachable_functions() {
+            w.text.gap();
+            match module.entry_points.iter().find(|entry_point| entry_point.function == id) {
+                Some(entry_point) if !self.cuda => self.host_entry_point(w, entry_point),
+                Some(entry_point) if entry_point.stage.is_ray_tracing() => self.optix_program(w, entry_point),
+                Some(entry_point) => self.kernel(w, entry_point),
+                None => self.function(w, id),
+            }
+        }
+    }
+
+    /// Every shader parameter has its place, used or not.
+    fn parameter_block(&mut self, w: &mut Writer) {
+        let parameters = w.module.globals.iter().filter(|(_, global)| global.kind == GlobalKind::Parameter);
+        let mut fields = Vec::new();
+        for (id, global) in parameters {
+            w.span = global.span;
+            fields.push((id, global, self.ty(w, global.ty)));
+        }
+        if fields.is_empty() {
+            return;
+        }
+        let (block, _) = self.own_name(w, "GlobalParams");
+        self.globals.open(&format!("struct {block}"), Span::default());
+        let names = w.names.fields(fields.iter().map(|(_, global, _)| global.name.as_str()));
+        for ((id, global, ty), name) in fields.into_iter().zip(names) {
+            self.globals.line(format!("{ty} {name};"), global.span);
+            self.global_paths[id] = Some(format!("{PARAMETERS}{}{name}", if self.cuda { "." } else { "->" }));
+        }
+        self.globals.close(";", Span::default());
+        self.globals.gap();
+        self.globals.verbatim(&if self.cuda {
+            format!("extern \"C\" {{ __constant__ {block} {PARAMETERS}; }}")
+        } else {
+            format!("static thread_local {block}* {PARAMETERS};")
+        });
+        self.globals.gap();
+    }
+
+    /// The statement that tells a CPU kernel where the host put the shader parameters.
+    pub(super) fn bind_parameter_block(&self, pointer: &str) -> Option<String> {
+        self.own_names.get("GlobalParams").map(|block| format!("{PARAMETERS} = ({block}*){pointer};"))
+    }
+
+    fn function(&mut self, w: &mut Writer, id: FunctionId) {
+        let (names, function) = (w.begin_function(id), w.function());
+        let is_export = w.module.exports.contains(&id);
+        // With nothing written during the call, a reference is as good as a copy.
+        let may_borrow = !is_export
+            && w.summary.function(id) < Effects::Writes
+            && function.parameters.iter().all(|parameter| parameter.direction == Direction::In);
+        let mut parameters = Vec::new();
+        for (index, (parameter, name)) in function.parameters.iter().zip(names).enumerate() {
+            let ty = self.ty(w, parameter.ty);
+            let is_large = matches!(w.module.types[parameter.ty], Type::Struct(_) | Type::Array { len: Some(_), .. });
+            parameters.push(match parameter.direction {
+                Direction::In if may_borrow && is_large => format!("const {ty}& {name}"),
+                Direction::In => format!("{ty} {name}"),
+                _ if is_export && !is_called(w, id) => {
+                    w.bind_parameter(index, Expr::prefix("*", &Expr::atom(&name)));
+                    format!("{ty}* {name}")
+                }
+                _ => format!("{ty}& {name}"),
+            });
+        }
+        let has = |attribute| function.decorations.has(attribute);
+        let qualifier = match self.cuda {
+            true if has("CudaKernel") => "__global__ ",
+            true if has("CudaHost") => "__host__ ",
+            true if has("noinline") => "__device__ __noinline__ ",
+            true if has("ForceInline") && !is_export => "__device__ __forceinline__ ",
+            true => "__device__ ",
+            false if is_export && function.name == "main" => "",
+            false if is_export => "extern \"C\" ",
+            false => "static ",
+        };
+        let head = format!("{qualifier}{} {}({})", self.ty(w, function.result), w.function_name(id), list(parameters));
+        w.open(&head);
+        self.finish_function(w);
+    }
+
+    /// Prints the rest of a function whose signature is open.
+    pub(super) fn finish_function(&mut self, w: &mut Writer) {
+        for id in globals_of(w.function()) {
+            self.use_global(w, id);
+        }
+        w.body(self);
+        w.end_function();
+    }
+
+    /// Declares a global at its first use, and gives a shader parameter its own name in the function that starts here.
+    fn use_global(&mut self, w: &mut Writer, id: GlobalId) {
+        let (global, name) = (&w.module.globals[id], w.global_name(id));
+        let storage = match (global.kind, &self.global_paths[id]) {
+            (GlobalKind::Parameter, Some(path)) => return w.text.line(format!("auto& {name} = {path};"), global.span),
+            (GlobalKind::Input, _) | (_, Some(_)) => return,
+            (GlobalKind::GroupShared, _) if self.cuda => "__shared__",
+            (GlobalKind::GroupShared, _) => "static thread_local",
+            (GlobalKind::Constant, _) if self.cuda => "__device__ const",
+            (GlobalKind::Constant, _) => "static const",
+            _ => return drop(w.unsupported(format_args!("the stage output `{}`", global.name))),
+        };
+        let mut declaration = format!("{storage} {} {name}", self.ty(w, global.ty));
+        if let Some(initial) = global.initial.as_ref().filter(|_| global.kind == GlobalKind::Constant) {
+            self.in_constant = true;
+            let initial = w.constant(self, initial, global.ty).text;
+            self.in_constant = false;
+            declaration = format!(
+                "{declaration} = {}",
+                initial.strip_prefix(&self.ty(w, global.ty)).filter(|rest| rest.starts_with('{')).unwrap_or(&initial)
+            );
+        }
+        self.globals.line(declaration + ";", global.span);
+        self.global_paths[id] = Some(name);
+    }
+}
+
+fn is_called(w: &Writer, id: FunctionId) -> bool {
+    w.module.reachable_functions().into_iter().any(|caller| w.module.functions[caller].callees().contains(&id))
+}
+
+/// The globals that `function` itself uses, in the order of their declarations.
+fn globals_of(function: &Function) -> Vec<GlobalId> {
+    let mut globals = Vec::new();
+    function.walk(function.body, &mut |_, inst| {
+        inst.op.for_each_operand(|operand| {
+            if let Op::Global(global) = function[operand].op {
+                globals.push(global);
+            }
+        });
+    });
+    globals.sort_unstable();
+    globals.dedup();
+    globals
+}
