@@ -64,6 +64,11 @@ pub struct Write {
 }
 
 impl Input {
+    /// The bytes that it takes.
+    pub fn size(&self) -> u32 {
+        self.columns.iter().map(|column| column.offset + column.scalar.size() as u32).max().unwrap_or(0)
+    }
+
     pub(crate) fn write(&self, frame: &Frame) -> Write {
         let floats = |values: &[f32]| values.iter().copied().map(Number::Float).collect();
         let control = |default: &[f32]| floats(frame.controls.get(&self.name).map_or(default, Vec::as_slice));
@@ -75,8 +80,7 @@ impl Input {
             InputSource::Slider { default, .. } => control(&[*default]),
             InputSource::Color { default } => control(default),
         };
-        let size = self.columns.iter().map(|column| column.offset as usize + column.scalar.size()).max();
-        let mut bytes = vec![0; size.unwrap_or(0)];
+        let mut bytes = vec![0; self.size() as usize];
         for (column, value) in self.columns.iter().zip(values) {
             column.scalar.write(value, &mut bytes[column.offset as usize..]);
         }

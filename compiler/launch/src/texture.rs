@@ -91,7 +91,7 @@ impl Texture {
         (0..self.levels).map(|level| self.level_byte_size(level)).fold(0, u64::saturating_add)
     }
 
-    fn level_byte_size(&self, level: u32) -> u64 {
+    pub fn level_byte_size(&self, level: u32) -> u64 {
         let row = u64::from(self.slices()) * self.format.size() as u64;
         self.level_size(level).into_iter().map(u64::from).fold(row, u64::saturating_mul)
     }

@@ -1,0 +1,185 @@
+//! The register file and the masks of the threads that run in lockstep.
+
+use std::array::from_fn;
+
+use crate::code::{Inst, Reg};
+
+/// Lanes in a wave, as on CUDA.
+pub const WAVE: usize = 32;
+/// The most waves in a batch: enough for the largest group.
+pub const MAX_WAVES: usize = 32;
+
+/// One register of one wave.
+pub type Row = [u32; WAVE];
+
+const LANE_BITS: Row = {
+    let (mut bits, mut lane) = ([0; WAVE], 0);
+    while lane < WAVE {
+        bits[lane] = 1 << lane;
+        lane += 1;
+    }
+    bits
+};
+
+/// The positions of the ones in a mask, in rising order.
+#[derive(Clone, Copy)]
+pub struct Ones(pub u32);
+
+impl Iterator for Ones {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let position = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % WAVE);
+        self.0 &= self.0.wrapping_sub(1);
+        position
+    }
+}
+
+/// The mask of the lanes that pass `test`.
+#[inline(always)]
+pub fn mask_of(test: impl Fn(usize) -> bool) -> u32 {
+    (0..WAVE).fold(0, |mask, lane| mask | if test(lane) { LANE_BITS[lane] } else { 0 })
+}
+
+/// Copies the lanes that `mask` has.
+#[inline(always)]
+pub fn blend(to: &mut Row, from: &Row, mask: u32) {
+    *to = match mask {
+        u32::MAX => *from,
+        _ => from_fn(|lane| if mask & LANE_BITS[lane] == 0 { to[lane] } else { from[lane] }),
+    };
+}
+
+/// Where a register's rows are. All waves share the one row of a constant.
+#[derive(Clone, Copy)]
+struct Rows {
+    first: usize,
+    spread: usize,
+}
+
+impl Rows {
+    #[inline(always)]
+    fn at(self, wave: usize) -> usize {
+        self.first + (wave & self.spread)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Lanes {
+    /// The constants, then a window of registers for each function that is being called.
+    pub rows: Vec<Row>,
+    /// Where the current function's window starts.
+    pub window: usize,
+    pub waves: usize,
+    /// The active lanes of each wave.
+    pub active: [u32; MAX_WAVES],
+    /// The waves that have an active lane. No instruction touches the others.
+    pub live: u32,
+}
+
+impl Lanes {
+    #[inline(always)]
+    fn locate(&self, reg: Reg) -> Rows {
+        match reg.is_constant() {
+            true => Rows { first: reg.index(), spread: 0 },
+            false => Rows { first: self.window + reg.index() * self.waves, spread: usize::MAX },
+        }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, reg: Reg, wave: usize) -> &Row {
+        &self.rows[self.locate(reg).at(wave)]
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, reg: Reg, wave: usize) -> &mut Row {
+        let index = self.locate(reg).at(wave);
+        &mut self.rows[index]
+    }
+
+    /// One lane of a scalar in one or two registers. A lane counts from the start of the batch.
+    pub fn get(&self, words: &[Reg], lane: usize) -> u64 {
+        words.iter().rev().fold(0, |bits, &word| bits << 32 | u64::from(self.row(word, lane / WAVE)[lane % WAVE]))
+    }
+
+    pub fn set(&mut self, words: &[Reg], lane: usize, bits: u64) {
+        for (&word, shift) in words.iter().zip([0, 32]) {
+            self.row_mut(word, lane / WAVE)[lane % WAVE] = (bits >> shift) as u32;
+        }
+    }
+
+    pub fn is_active(&self, lane: usize) -> bool {
+        self.active[lane / WAVE] >> (lane % WAVE) & 1 != 0
+    }
+
+    pub fn active_lanes(&self) -> impl Iterator<Item = usize> + use<> {
+        let active = self.active;
+        Ones(self.live).flat_map(move |wave| Ones(active[wave]).map(move |lane| wave * WAVE + lane))
+    }
+
+    pub fn active_count(&self) -> u32 {
+        self.active[..self.waves].iter().map(|mask| mask.count_ones()).sum()
+    }
+
+    /// Brings `live` up to date after `active` has changed.
+    pub fn update_live(&mut self) {
+        self.live = self.active[..self.waves].iter().rev().fold(0, |live, &mask| live << 1 | u32::from(mask != 0));
+    }
+
+    /// Computes an instruction's output from its `N` inputs, a wave at a time, given the wave's active mask.
+    #[inline(always)]
+    pub fn map_rows<const N: usize>(&mut self, inst: &Inst, compute: impl Fn([&Row; N], u32) -> Row) {
+        let (inputs, output) = (&inst.inputs[..N], self.locate(inst.outputs[0]).first);
+        let inputs: [Rows; N] = from_fn(|input| self.locate(inputs[input]));
+        let rows = self.rows.as_mut_slice();
+        for wave in Ones(self.live) {
+            rows[output + wave] = compute(from_fn(|input| &rows[inputs[input].at(wave)]), self.active[wave]);
+        }
+    }
+
+    /// Computes every lane of each live wave, in a loop that the host compiler can vectorise.
+    #[inline(always)]
+    pub fn map<const N: usize>(&mut self, inst: &Inst, compute: impl Fn([u32; N]) -> u32) {
+        self.map_rows::<N>(inst, |inputs, _| {
+            let mut output = [0; WAVE];
+            for (lane, word) in output.iter_mut().enumerate() {
+                *word = compute(from_fn(|input| inputs[input][lane]));
+            }
+            output
+        });
+    }
+
+    /// As [`map`](Self::map), for an operation so dear that inactive lanes are worth skipping.
+    #[inline(always)]
+    pub fn map_active<const N: usize>(&mut self, inst: &Inst, compute: impl Fn([u32; N]) -> u32) {
+        self.map_rows::<N>(inst, |inputs, mask| {
+            let mut output = [0; WAVE];
+            for lane in Ones(mask) {
+                output[lane] = compute(from_fn(|input| inputs[input][lane]));
+            }
+            output
+        });
+    }
+
+    /// As [`map`](Self::map), for an operation on two 64-bit scalars that gives a third.
+    #[inline(always)]
+    pub fn map_wide(&mut self, inst: &Inst, compute: impl Fn(u64, u64) -> u64) {
+        for wave in Ones(self.live) {
+            let inputs: [&Row; 4] = from_fn(|input| self.row(inst.inputs[input], wave));
+            let wide = |low: usize, lane: usize| u64::from(inputs[low][lane]) | u64::from(inputs[low + 1][lane]) << 32;
+            let results: [u64; WAVE] = from_fn(|lane| compute(wide(0, lane), wide(2, lane)));
+            *self.row_mut(inst.outputs[0], wave) = results.map(|bits| bits as u32);
+            *self.row_mut(inst.outputs[1], wave) = results.map(|bits| (bits >> 32) as u32);
+        }
+    }
+
+    pub fn assign(&mut self, inst: &Inst) {
+        let (to, from) = (self.locate(inst.outputs[0]), self.locate(inst.inputs[0]));
+        for wave in Ones(self.live) {
+            if let Ok([to, from]) = self.rows.get_disjoint_mut([to.at(wave), from.at(wave)]) {
+                blend(to, from, self.active[wave]);
+            }
+        }
+    }
+}
