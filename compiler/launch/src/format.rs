@@ -145,3 +145,54 @@ impl<'a> Json<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Column, Element};
+
+    fn result(scalar: Scalar, names: &[&str], values: &[f64]) -> RunResult {
+        let column = |(index, name): (usize, &&str)| Column {
+            name: name.to_string(),
+            scalar,
+            offset: (index * scalar.size()) as u32,
+        };
+        let columns = names.iter().enumerate().map(column).collect();
+        let stride = (names.len() * scalar.size()) as u32;
+        let mut bytes = vec![0; values.len() * scalar.size()];
+        bytes
+            .chunks_mut(scalar.size())
+            .zip(values)
+            .for_each(|(bytes, &value)| scalar.write(Number::Double(value), bytes));
+        let buffer = OutputBuffer {
+            name: "b".into(),
+            element: Element { name: "T".into(), stride, scalar: Some(scalar), columns },
+            bytes,
+        };
+        RunResult { buffers: vec![buffer], printed: "hi\n".into(), ..RunResult::default() }
+    }
+
+    #[test]
+    fn slang_test_shows_words_or_typed_scalars() {
+        let show = |result: &RunResult, typed| SlangTest { result, typed }.to_string();
+        let halves = result(Scalar::Half, &["x", "y"], &[1.0, -0.5]);
+        assert_eq!(show(&halves, false), "hi\nB8003C00\n");
+        assert_eq!(show(&halves, true), "hi\ntype: half\n1.000000\n-0.500000\n");
+        assert_eq!(show(&result(Scalar::Int8, &[""], &[-3.0]), true), "hi\ntype: int8_t\n-3\n");
+        assert_eq!(show(&result(Scalar::Bool, &[""], &[1.0, 0.0, 1.0, 0.0]), true), "hi\ntype: bool\n10001\n");
+    }
+
+    #[test]
+    fn text_is_a_table_that_says_when_it_is_cut() {
+        let pairs = Text(&result(Scalar::Float, &["x", "y"], &[1.0, 0.1, -2.0, 30.5])).to_string();
+        assert_eq!(pairs, "hi\nb: T[2]\n           x     y\n    0:   1.0   0.1\n    1:  -2.0  30.5\n");
+        assert!(Text(&result(Scalar::Int32, &[""], &[0.0; 300])).to_string().contains("and 44 more"));
+    }
+
+    #[test]
+    fn json_keeps_values_that_are_not_finite() {
+        let json = serde_json::to_value(Json::new(&result(Scalar::Float, &[""], &[0.5, f64::NEG_INFINITY, f64::NAN])))
+            .unwrap();
+        assert_eq!(json["buffers"][0]["values"], serde_json::json!([0.5, "-inf", "NaN"]));
+    }
+}

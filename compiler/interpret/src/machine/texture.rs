@@ -229,3 +229,44 @@ fn gather(texture: &Texture, bytes: &Segment, channel: usize, inputs: &[u32; INP
     let ([x, y, z], _) = image.footprint(point, inputs, true);
     [[x, y + 1], [x + 1, y + 1], [x + 1, y], [x, y]].map(|[x, y]| image.wrapped([x, y, z])[channel % 4])
 }
+
+#[cfg(test)]
+mod tests {
+    use slangpad_launch::{Sampler, TexelFormat};
+
+    use super::*;
+
+    /// A texture whose texels count up from 0 through all its slices and levels.
+    fn counting(shape: TextureShape, size: [u32; 3], levels: u32) -> (Texture, Segment) {
+        let (format, sampler) = (TexelFormat::parse("r32f").unwrap(), Sampler::default());
+        let texture = Texture { shape, size, layers: None, levels, format, writable: false, sampler, data: Vec::new() };
+        let bytes: Vec<u8> = (0..texture.byte_size() / 4).flat_map(|texel| (texel as f32).to_le_bytes()).collect();
+        (texture, Segment::new(&bytes))
+    }
+
+    fn inputs(point: [f32; 3], level: f32) -> [u32; INPUTS] {
+        let mut inputs = [0; INPUTS];
+        inputs[COORDINATE..][..3].copy_from_slice(&point.map(f32::to_bits));
+        inputs[LEVEL] = level.to_bits();
+        inputs
+    }
+
+    #[test]
+    fn sampling_blends_neighbours_and_levels() {
+        let (texture, bytes) = counting(TextureShape::D2, [2, 2, 1], 2);
+        let at = |x, y, level| sample(&texture, &bytes, Level::Explicit, &inputs([x, y, 0.0], level))[0];
+        assert_eq!([at(0.75, 0.25, 0.0), at(0.5, 0.5, 0.0), at(0.125, 0.25, 0.0)], [1.0, 1.5, 0.25]);
+        assert_eq!([at(0.25, 0.25, 0.5), at(0.25, 0.25, 9.0), at(-1.25, 3.75, f32::NAN)], [2.0, 4.0, 3.0]);
+        assert_eq!(gather(&texture, &bytes, 0, &inputs([0.5, 0.5, 0.0], 0.0)), [2.0, 3.0, 1.0, 0.0]);
+    }
+
+    #[test]
+    fn a_direction_picks_its_cube_face() {
+        let (texture, bytes) = counting(TextureShape::Cube, [1, 1, 1], 1);
+        for face in 0..6 {
+            let mut direction = [0.3; 3];
+            direction[face / 2] = if face % 2 == 0 { 1.0 } else { -1.0 };
+            assert_eq!(sample(&texture, &bytes, Level::Zero, &inputs(direction, 0.0))[0], face as f64);
+        }
+    }
+}

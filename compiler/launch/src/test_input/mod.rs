@@ -121,3 +121,60 @@ impl TestInputs {
         !self.bindings.is_empty()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The message, and the text that it points at.
+    fn error(text: &str) -> (String, &str) {
+        let error = TestInputs::read(text, 1).unwrap_err();
+        (error.message, text[error.span.start as usize - 1..error.span.end as usize - 1].trim())
+    }
+
+    #[test]
+    fn both_spellings_of_a_buffer_agree() {
+        let read = |text| {
+            let Binding { path, value } = TestInputs::read(text, 1).unwrap().bindings.remove(0);
+            (path, value.kind, value.output)
+        };
+        assert_eq!(
+            read("//TEST_INPUT:ubuffer(data=[1 -2.5 0x10 1.0h], stride=4):out,name=a.b[2]"),
+            read("\u{feff}\t// TEST_INPUT : set a.b[2] = out ubuffer(stride = 4, data=[1, -2.5f, 16, 1.0h]); // é\r\n"),
+        );
+    }
+
+    #[test]
+    fn only_a_comment_that_starts_with_the_mark_counts() {
+        let text = "//DISABLE_TEST_INPUT: ?\n// see TEST_INPUT: ?\nprintf(\"//TEST_INPUT: ?\");\n//TEST_INPUT lines";
+        assert_eq!(TestInputs::read(text, 1), Ok(TestInputs::default()));
+    }
+
+    #[test]
+    fn types_are_collected_for_the_compiler() {
+        let text = "//TEST_INPUT: type_conformance ns::Box<int, 2> : ns.IShape = 3;\n//TEST_INPUT: set x = new A<B<C> >{new D{}}";
+        let inputs = TestInputs::read(text, 1).unwrap();
+        let Conformance { concrete, interface, id } = &inputs.conformances[0];
+        assert_eq!((&*concrete.text, &*interface.text, *id), ("ns::Box<int, 2>", "ns.IShape", Some(3)));
+        assert_eq!(inputs.constructed.iter().map(|name| &*name.text).collect::<Vec<_>>(), ["A<B<C> >", "D"]);
+    }
+
+    #[test]
+    fn an_error_points_at_its_cause() {
+        assert_eq!(
+            error("//TEST_INPUT: set x = ubuffer(data=[1 2x])"),
+            ("in TEST_INPUT: `2x` is not a number".into(), "2x")
+        );
+        assert_eq!(error("//TEST_INPUT: set x = ubuffer(count=4294967296)").1, "4294967296");
+        assert!(error(&format!("//TEST_INPUT: set x = {}", "{".repeat(10_000))).0.contains("nest at most 32"));
+    }
+
+    #[test]
+    fn a_line_that_is_cut_short_is_an_error() {
+        let line = "set é = new T<U>{a: [1.5, out ubuffer(data=[b 1], stride=4)], Texture2D(format=R32Float)}";
+        assert!(TestInputs::read(&format!("//TEST_INPUT: {line}"), 1).is_ok());
+        for (end, _) in line.char_indices() {
+            assert!(TestInputs::read(&format!("//TEST_INPUT: {}", &line[..end]), 1).is_err(), "{}", &line[..end]);
+        }
+    }
+}
