@@ -27,11 +27,7 @@ from_apt() {
   apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
-# These tools run for a second or two, so a light optimisation that halves their build time is the better trade.
-from_crates() {
-  CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 \
-    cargo install --quiet --locked --root "$tools" "$@"
-}
+from_crates() { cargo install --quiet --locked --root "$tools" "$@"; }
 
 # Sets $wasm_path to a PATH whose Rust can build for wasm32.
 need_wasm_target() {
@@ -69,14 +65,14 @@ need_npm_packages() {
 
 # NVRTC needs no GPU. NVIDIA ships it for Linux and Windows; elsewhere this fails, and the playground has no PTX view.
 need_nvrtc() {
-  [ -z "${CUDA_PATH:-}" ] || return 0
+  [ -z "${SLANGPAD_NVRTC:-}${CUDA_PATH:-}" ] || return 0
   [ "$(uname -s)" != Darwin ] || return 1
   if [ ! -d "$tools/cuda/nvidia/cu13" ]; then
     step "Installing NVRTC from NVIDIA's wheels"
     python3 -m pip install --quiet --no-deps --upgrade --target "$tools/cuda" \
       'nvidia-cuda-nvrtc==13.0.*' 'nvidia-cuda-runtime==13.0.*' 'nvidia-cuda-crt==13.0.*' || return 1
   fi
-  export CUDA_PATH=$tools/cuda/nvidia/cu13
+  export SLANGPAD_NVRTC=$tools/cuda
 }
 
 # The browser tests use $CHROMIUM, or Playwright's own build where it is unset.

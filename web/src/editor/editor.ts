@@ -1,0 +1,115 @@
+/** The source editor. Each file keeps its own cursor and undo history. */
+
+import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
+import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { EditorState, type Extension, type Text } from "@codemirror/state";
+import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import type { Location, Message, Position, SourceLine } from "../compiler/answers";
+import { byId } from "../dom";
+import { openFile } from "../project/project";
+import type { Workspace } from "../project/workspace";
+import { showPane } from "../shell/panes";
+import { cLike, colouring } from "./languages";
+import { light, litLines } from "./lit-lines";
+
+export type PointedAtSource = (line: SourceLine | undefined, reveal: boolean) => void;
+
+export function offsetOf(doc: Text, { line, column }: Position): number {
+  if (line > doc.lines) return doc.length;
+  const { from, to } = doc.line(Math.max(1, line));
+  return Math.min(from + column - 1, to);
+}
+
+export class Editor {
+  private readonly view = new EditorView({ parent: byId("editor") });
+  private readonly resting = new Map<string, EditorState>();
+  private readonly extensions: Extension;
+  private file = "";
+  private messages: Message[] = [];
+
+  constructor(
+    private readonly workspace: Workspace,
+    pointed: PointedAtSource,
+    more: Extension,
+  ) {
+    this.extensions = [
+      more,
+      [cLike, colouring, lineNumbers(), highlightActiveLineGutter(), highlightSpecialChars()],
+      [history(), indentUnit.of("    "), indentOnInput(), bracketMatching(), closeBrackets()],
+      keymap.of([
+        { key: "Mod-Enter", run: () => true },
+        { key: "Tab", run: acceptCompletion },
+        ...closeBracketsKeymap,
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+        ...lintKeymap,
+        indentWithTab,
+      ]),
+      litLines((line, reveal) => pointed(line === undefined ? undefined : { file: this.file, line }, reveal)),
+      EditorView.contentAttributes.of({ "aria-label": "Slang source" }),
+      EditorView.updateListener.of(({ docChanged, state }) => docChanged && this.edited(state.doc.toString())),
+    ];
+    workspace.onChange(({ opened }) => this.follow(opened));
+  }
+
+  private edited(text: string): void {
+    const files = this.workspace.project.files.map((file) => (file.name === this.file ? { ...file, text } : file));
+    this.workspace.update({ files });
+  }
+
+  private follow(opened: boolean): void {
+    const { name, text } = openFile(this.workspace.project);
+    if (!opened && name === this.file) return;
+    this.resting.set(this.file, this.view.state);
+    if (opened) {
+      this.resting.clear();
+      this.messages = [];
+    }
+    const known = this.resting.get(name);
+    this.file = name;
+    this.view.setState(
+      known?.doc.toString() === text ? known : EditorState.create({ doc: text, extensions: this.extensions }),
+    );
+    this.view.dispatch({ effects: EditorView.scrollIntoView(this.view.state.selection.main.head, { y: "center" }) });
+    this.drawUnderlines();
+  }
+
+  underline(messages: Message[]): void {
+    if (messages.length === 0 && this.messages.length === 0) return;
+    this.messages = messages;
+    this.drawUnderlines();
+  }
+
+  private drawUnderlines(): void {
+    const { state } = this.view;
+    const at = (location: Location | null, severity: Diagnostic["severity"], message: string): Diagnostic[] =>
+      location?.file === this.file
+        ? [{ from: offsetOf(state.doc, location.start), to: offsetOf(state.doc, location.end), severity, message }]
+        : [];
+    const diagnostics = this.messages.flatMap(({ location, severity, message, help, notes }) => [
+      ...at(location, severity, help ? `${message}\n${help}` : message),
+      ...notes.flatMap((note) => at(note.location, "info", note.message)),
+    ]);
+    this.view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  /** Lights a line. With `reveal`, opens its file and scrolls to it. */
+  light(source: SourceLine | undefined, reveal: boolean): void {
+    if (source && reveal && source.file !== this.file) this.workspace.show({ file: source.file });
+    light(this.view, source?.file === this.file ? [source.line] : [], reveal);
+  }
+
+  goTo({ file, start, end }: Location): void {
+    if (!this.workspace.project.files.some(({ name }) => name === file)) return;
+    this.workspace.show({ file });
+    showPane("source");
+    const { doc } = this.view.state;
+    const [anchor, head] = [offsetOf(doc, start), offsetOf(doc, end)];
+    this.view.dispatch({ selection: { anchor, head }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    this.view.focus();
+  }
+}

@@ -1,0 +1,65 @@
+/** Syntax colouring. One C-like mode serves Slang and the shading targets; PTX and the IR share a simpler one. */
+
+import { StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
+import { clike } from "@codemirror/legacy-modes/mode/clike";
+import { simpleMode } from "@codemirror/legacy-modes/mode/simple-mode";
+import type { Extension } from "@codemirror/state";
+import { tagHighlighter, tags } from "@lezer/highlight";
+
+function words(list: string): Record<string, boolean> {
+  return Object.fromEntries(list.split(/\s+/).map((word) => [word, true]));
+}
+
+const KEYWORDS = `as associatedtype break case catch cbuffer class const continue default defer discard do each else enum
+  expand export extension extern fn for func get groupshared if implementing import in inline inout interface internal is
+  layout let loop module namespace no_diff operator out override private property public return set shared sizeof static
+  struct switch template this throw throws try typealias typedef typename uniform using var void where while
+  __constant__ __device__ __global__ __include __init __shared__ __subscript`;
+
+const TYPE =
+  /^(?:(?:bool|u?int|float|double|half|short|long|char|unsigned|size_t)(?:\d+_t)?(?:\d(?:x\d)?)?|[iubd]?vec\d\w?|mat\d(?:x\d\w?)?|[fiu](?:16|32)|vector|matrix|array|[A-Z]\w*[a-z]\w*|[A-Z])\b(?!\s*\()/;
+
+const base = clike({
+  name: "slang",
+  keywords: words(KEYWORDS),
+  blockKeywords: words("case do else for if struct switch while"),
+  atoms: words("true false none nullptr"),
+});
+
+function token(stream: StringStream, state: unknown): string | null {
+  const style = base.token(stream, state);
+  const word = stream.current();
+  if (word === "#" && stream.match(/^\s*\w+/)) return "meta";
+  if (style !== "variable") return style;
+  if (/\[\s*[\w:]*$/.test(stream.string.slice(0, stream.start)) && /^\s*\[/.test(stream.string)) return "meta";
+  if (TYPE.test(word) && !(/^[A-Z]/.test(word) && stream.peek() === "(")) return "type";
+  return stream.peek() === "(" ? "variableName.function" : null;
+}
+
+export const cLike: Extension = StreamLanguage.define({ ...base, token });
+
+export const assembly: Extension = StreamLanguage.define(
+  simpleMode({
+    start: [
+      { regex: /\/\/.*/, token: "comment" },
+      { regex: /"[^"]*"/, token: "string" },
+      { regex: /\s*[a-z]\w*/, token: "keyword", sol: true },
+      { regex: /\.\w+/, token: "type" },
+      { regex: /-?\d[\w.]*/, token: "number" },
+      { regex: /[%$@]?\w+/, token: null },
+    ],
+  }),
+);
+
+/** Gives tokens the classes that styles/code.css colours. */
+export const colouring: Extension = syntaxHighlighting(
+  tagHighlighter([
+    { tag: tags.keyword, class: "token-keyword" },
+    { tag: tags.typeName, class: "token-type" },
+    { tag: tags.function(tags.variableName), class: "token-function" },
+    { tag: [tags.number, tags.atom], class: "token-number" },
+    { tag: tags.string, class: "token-string" },
+    { tag: tags.comment, class: "token-comment" },
+    { tag: tags.meta, class: "token-meta" },
+  ]),
+);

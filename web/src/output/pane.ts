@@ -1,0 +1,137 @@
+/** One output pane: a target's code, its reflection, or the IR after one of its passes. */
+
+import { type Compiled, hasErrors, type SourceLine } from "../compiler/answers";
+import { button, type Choices, el, fill, hint, select, setOptions, tabs } from "../dom";
+import type { PointedAtSource } from "../editor/editor";
+import { assembly, cLike } from "../editor/languages";
+import { copyButton } from "../shell/clipboard";
+import { CodeView } from "./code-view";
+import { reflectionSheet } from "./reflection";
+
+const FORMS = [
+  ["code", "Code"],
+  ["reflection", "Reflection"],
+  ["ir", "IR"],
+] as const;
+
+export interface Choice {
+  target: string;
+  form: (typeof FORMS)[number][0];
+}
+
+export function parseChoice(text: string): Choice {
+  const [target = "", form] = text.split("/");
+  return { target, form: FORMS.find(([name]) => name === form)?.[0] ?? "code" };
+}
+
+export interface PaneActions {
+  choose(choice: string): void;
+  /** Adds the second pane, or removes it. */
+  toggleSplit(): void;
+  pointed: PointedAtSource;
+}
+
+export class OutputPane {
+  readonly element: HTMLElement;
+  readonly code: CodeView;
+  choice: Choice = { target: "", form: "code" };
+  private readonly targetMenu = select("Target", [], "", (target: string) => this.choose({ target }));
+  private readonly passMenu = select("Pass", [], "", () => this.draw());
+  private readonly sheet = el("div", { className: "sheet", hidden: true });
+  private readonly pressForm: (form: Choice["form"]) => void;
+  private compiled: Compiled | undefined;
+
+  constructor(
+    second: boolean,
+    private readonly actions: PaneActions,
+  ) {
+    const strip = el("div", { className: "tabs" });
+    this.pressForm = tabs(strip, FORMS, (form) => this.choose({ form }));
+    this.code = new CodeView((line, reveal) =>
+      actions.pointed((line && this.sourceMap[line - 1]) || undefined, reveal),
+    );
+    const split = button(second ? "Close" : "Split", actions.toggleSplit, { className: "quiet split" });
+    const copy = copyButton("Copy", () => this.code.text, "quiet copy");
+    this.element = el(
+      "section",
+      { className: "output", ariaLabel: second ? "Second output" : "Output" },
+      el("div", { className: "bar" }, this.targetMenu, strip, copy, split),
+      el("div", { className: "bar pass" }, el("span", { className: "muted" }, "After"), this.passMenu),
+      this.code.element,
+      this.sheet,
+    );
+  }
+
+  /** The target's code, unless the pane shows something else or is out of date. */
+  get currentCode(): string | undefined {
+    return this.element.classList.contains("stale") ? undefined : this.compiled?.code;
+  }
+
+  private get sourceMap(): Compiled["sourceMap"] {
+    return (this.choice.form === "code" && this.compiled?.sourceMap) || [];
+  }
+
+  private choose(parts: Partial<Choice>): void {
+    const { target, form } = { ...this.choice, ...parts };
+    this.actions.choose(form === "code" ? target : `${target}/${form}`);
+  }
+
+  setChoice(choice: Choice, targets: Choices<string>): void {
+    this.choice = choice;
+    this.element.dataset.form = choice.form;
+    this.pressForm(choice.form);
+    const offered = targets.some(([target]) => target === choice.target);
+    setOptions(
+      this.targetMenu,
+      offered ? targets : [...targets, [choice.target, choice.target.toUpperCase()]],
+      choice.target,
+    );
+    this.compiled = undefined;
+    this.setStale(true);
+  }
+
+  /** After an error, the last good output stays, dimmed, so that half-typed code does not blank the pane. */
+  show(compiled: Compiled | undefined): void {
+    if (compiled && !hasErrors(compiled.diagnostics)) {
+      this.compiled = compiled;
+      const passes = compiled.ir.map(({ pass }, index) => [String(index), pass] as const);
+      setOptions(this.passMenu, passes, this.passMenu.value);
+      this.draw();
+    } else if (this.compiled) this.setStale(true);
+    else this.explain("The output will appear here once the errors are mended.");
+  }
+
+  explain(text: string): void {
+    this.compiled = undefined;
+    this.code.show("", cLike);
+    this.showSheet(hint(text));
+  }
+
+  setStale(stale: boolean): void {
+    this.element.classList.toggle("stale", stale);
+  }
+
+  private showSheet(...contents: (HTMLElement | false)[]): void {
+    fill(this.sheet, ...contents);
+    this.sheet.hidden = contents.length === 0;
+    this.code.element.hidden = contents.length > 0;
+    this.setStale(false);
+  }
+
+  private draw(): void {
+    if (!this.compiled) return;
+    const { code, ir, reflection } = this.compiled;
+    const { form, target } = this.choice;
+    if (form === "reflection") this.code.show(JSON.stringify(reflection, null, 2), cLike);
+    else if (form === "ir") this.code.show(ir[Number(this.passMenu.value)]?.text ?? "", assembly);
+    else this.code.show(code, target === "ptx" || target === "spirv-asm" ? assembly : cLike);
+    this.showSheet(...(form === "reflection" && reflection ? reflectionSheet(reflection) : []));
+  }
+
+  light(source: SourceLine | undefined, reveal: boolean): void {
+    const lines = this.sourceMap.flatMap((from, i) =>
+      from && from.line === source?.line && from.file === source.file ? [i + 1] : [],
+    );
+    this.code.light(lines, reveal);
+  }
+}

@@ -1,0 +1,28 @@
+/** What every back end offers the page. To add one, implement `Backend` and list it in backends.ts. */
+
+import type { Outcome, Request } from "../compiler/answers";
+import type { Frame, Thread } from "../compiler/launch";
+
+export interface Job {
+  request: Request;
+  /** Whether a frame can depend on the frames before it. */
+  stateful: boolean;
+  /** For a back end that has the checker. */
+  check: boolean;
+  /** Whether the user has turned checks off, which on a GPU drops the bounds checks to time the bare kernel. */
+  unguarded: boolean;
+  trace?: Thread;
+  signal: AbortSignal;
+  /** `done` is a share from 0 to 1, where that is known. */
+  progress(text: string, done?: number): void;
+}
+
+export interface Backend {
+  /** As `slangpad run --backend` spells it. */
+  id: string;
+  name: string;
+  /** Runs a program from its first frame to `frame`. */
+  run(job: Job, frame: Frame): Promise<Outcome>;
+  /** Loads a program, and gives a function that runs its next frame. Only a back end that can animate has this. */
+  open?(job: Job): Promise<(frame: Frame) => Promise<Outcome>>;
+}

@@ -1,0 +1,43 @@
+/** The CPU back end: the interpreter, in a worker of its own. It runs in slices, so a job stops between two. */
+
+import type { Outcome } from "../compiler/answers";
+import { CompilerClient } from "../compiler/client";
+import type { Frame } from "../compiler/launch";
+import type { Backend, Job } from "./backend";
+
+const worker = new CompilerClient();
+
+/** The worker holds one program, so a caller aborts its last job before it starts another. */
+async function load({ request, check, trace, signal, progress }: Job): Promise<(frames: Frame[]) => Promise<Outcome>> {
+  signal.throwIfAborted();
+  await worker.call("start", request, { check, trace });
+  return async (frames) => {
+    let kernel = 0;
+    for (const [index, frame] of frames.entries()) {
+      for (let beginning: Frame | undefined = frame; ; beginning = undefined) {
+        signal.throwIfAborted();
+        const { done, milliseconds } = await worker.call("advance", beginning);
+        kernel += milliseconds;
+        progress("Running on the CPU", (index + (done ?? 1)) / frames.length);
+        if (done === undefined) break;
+      }
+    }
+    signal.throwIfAborted();
+    const outcome = await worker.call("outcome");
+    if (outcome.result) outcome.result.timings.kernel = kernel;
+    return outcome;
+  };
+}
+
+export const cpu: Backend = {
+  id: "cpu",
+  name: "CPU",
+  async run(job, frame) {
+    const frames = job.stateful ? await worker.call("leadUp", frame) : [frame];
+    return (await load(job))(frames);
+  },
+  async open(job) {
+    const runFrames = await load(job);
+    return (frame) => runFrames([frame]);
+  },
+};
