@@ -23,3 +23,4 @@ pub use memory::{Footprint, Memory, Rules};
 pub use options::{Api, Options, Packing, Shift};
 pub use program::{EntryPointLayout, ProgramLayout};
 pub use reflect::reflect;
+pub use varying::{Signature, patch_constant_function};

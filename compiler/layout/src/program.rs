@@ -9,7 +9,7 @@ use slangpad_source::{Diagnostic, Span};
 
 use crate::allocate::Allocator;
 use crate::type_layout::TypeLayouts;
-use crate::varying::{self, Varyings};
+use crate::varying::{Signature, Varyings, patch_constant_function};
 use crate::{Api, Binding, Contents, Cursor, Kind, Options, Rules, TypeLayout, Variable, is_uniform};
 
 #[derive(Clone, Debug)]
@@ -30,7 +30,9 @@ pub struct ProgramLayout {
 pub struct EntryPointLayout {
     /// One for each parameter of the function. The uniform ones count from `base`.
     pub parameters: Vec<Variable>,
-    pub result: Option<Variable>,
+    pub signature: Signature,
+    /// Of the patch constant function of a hull shader.
+    pub patch_constants: Option<Signature>,
     pub base: Vec<Binding>,
     /// The constant buffer, push constant or shader record for the bytes of the uniform parameters, if they have any.
     pub buffer: Option<Binding>,
@@ -245,18 +247,14 @@ impl Binder<'_> {
         }
 
         let mut varyings = Varyings::new(types, options.api);
+        let signature = varyings.signature(stage, function);
+        let patch_constants = patch_constant_function(function);
+        let patch_constants = patch_constants.map(|id| varyings.signature(stage, &self.module.functions[id]));
         let mut fields = fields.into_iter();
-        let place = |parameter| match is_uniform(types, stage, parameter) {
-            true => fields.next(),
-            false => {
-                Some(varyings.place(parameter.ty, &parameter.decorations, varying::kinds(types, stage, parameter)))
-            }
-        };
-        let parameters = function.parameters.iter().filter_map(place).collect();
-        let has_result = function.result != TypeId::VOID;
-        let result = has_result.then(|| varyings.place(function.result, &function.decorations, &[Kind::VaryingOutput]));
+        let parameters = signature.parameters.iter().filter_map(|varying| varying.clone().or_else(|| fields.next()));
+        let parameters = parameters.collect();
         self.diagnostics.append(&mut varyings.diagnostics);
-        (EntryPointLayout { parameters, result, base: Vec::new(), buffer }, pending)
+        (EntryPointLayout { parameters, signature, patch_constants, base: Vec::new(), buffer }, pending)
     }
 
     fn complete_entry_point(&mut self, entry_point: &mut EntryPointLayout, pending: &TypeLayout) {

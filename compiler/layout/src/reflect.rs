@@ -59,7 +59,8 @@ fn reflect_entry_point(
     let parameters = function.parameters.iter().zip(&own.parameters);
     let parameters: Vec<_> =
         parameters.map(|(p, variable)| reflector.variable(&p.name, &p.decorations, variable, &[])).collect();
-    let result = own.result.as_ref().map(|result| reflector.variable("", &Decorations::default(), result, &[]));
+    let result =
+        own.signature.result.as_ref().map(|result| reflector.variable("", &Decorations::default(), result, &[]));
 
     let mut used = module.globals.table(false);
     for function in module.reachable_from(vec![entry_point.function]).into_iter().map(|id| &module.functions[id]) {

@@ -2,10 +2,29 @@
 
 use std::rc::Rc;
 
-use slangpad_ir::{Decorations, Direction, MatrixLayout, Parameter, Semantic, Stage, Type, TypeId, Types};
+use slangpad_ir::{
+    AttributeArgument, Decorations, Direction, Function, FunctionId, MatrixLayout, Parameter, Semantic, Stage, Type,
+    TypeId, Types,
+};
 use slangpad_source::{Diagnostic, Span};
 
-use crate::{Api, Binding, Contents, Kind, TypeLayout, Variable};
+use crate::{Api, Binding, Contents, Kind, TypeLayout, Variable, is_uniform};
+
+/// The stage inputs and outputs of a function.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    /// `None` for a uniform parameter.
+    pub parameters: Vec<Option<Variable>>,
+    pub result: Option<Variable>,
+}
+
+/// The function that a hull shader's `[patchconstantfunc]` names.
+pub fn patch_constant_function(function: &Function) -> Option<FunctionId> {
+    match function.decorations.attribute("patchconstantfunc")?.arguments.first()? {
+        AttributeArgument::Function(id) => Some(*id),
+        _ => None,
+    }
+}
 
 /// Numbers the varying parameters of one entry point, in order.
 pub(crate) struct Varyings<'a> {
@@ -17,7 +36,7 @@ pub(crate) struct Varyings<'a> {
 }
 
 /// The ways in which a parameter of this stage travels.
-pub(crate) fn kinds(types: &Types, stage: Stage, parameter: &Parameter) -> &'static [Kind] {
+fn kinds(types: &Types, stage: Stage, parameter: &Parameter) -> &'static [Kind] {
     let is_output = matches!(&types[parameter.ty], Type::Opaque(opaque) if !opaque.name.ends_with("Patch"));
     match parameter.direction {
         _ if is_output => &[Kind::VaryingOutput],
@@ -36,7 +55,21 @@ impl<'a> Varyings<'a> {
         Self { types, api, taken: TypeLayout::new(TypeId::VOID), diagnostics: Vec::new() }
     }
 
-    /// Places the next parameter, or the result.
+    pub fn signature(&mut self, stage: Stage, function: &Function) -> Signature {
+        let types = self.types;
+        let mut parameters = vec![None; function.parameters.len()];
+        // Control points come before patch constants, so that a hull and a domain shader agree.
+        let mut order: Vec<_> = function.parameters.iter().enumerate().collect();
+        order.sort_by_key(|(_, parameter)| stage == Stage::Domain && !types.is_resource(parameter.ty));
+        for (index, parameter) in order.into_iter().filter(|(_, parameter)| !is_uniform(types, stage, parameter)) {
+            parameters[index] = Some(self.place(parameter.ty, &parameter.decorations, kinds(types, stage, parameter)));
+        }
+        let has_result = function.result != TypeId::VOID;
+        let result = has_result.then(|| self.place(function.result, &function.decorations, &[Kind::VaryingOutput]));
+        Signature { parameters, result }
+    }
+
+    /// Places the next input or output.
     pub fn place(&mut self, ty: TypeId, decorations: &Decorations, kinds: &[Kind]) -> Variable {
         let mut variable = self.variable(ty, decorations, kinds, &mut None);
         let is_indices = decorations.has("indices")
@@ -102,6 +135,7 @@ impl<'a> Varyings<'a> {
                 let slots = match *leaf {
                     Type::Void => 0,
                     Type::Matrix { rows, layout: MatrixLayout::RowMajor, .. } => rows.into(),
+                    Type::Matrix { rows, .. } if self.api == Api::WebGpu => rows.into(),
                     Type::Matrix { columns, .. } => columns.into(),
                     _ => 1,
                 };
