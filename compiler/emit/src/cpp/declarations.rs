@@ -2,6 +2,7 @@
 
 use slangpad_ir::primitive::Effects;
 use slangpad_ir::{Direction, Function, FunctionId, GlobalId, GlobalKind, Op, Type};
+use slangpad_layout::{Memory, Rules};
 use slangpad_source::Span;
 
 use super::Cpp;
@@ -28,11 +29,11 @@ impl Cpp {
         }
     }
 
-    /// Every shader parameter has its place, used or not.
+    /// Every shader parameter has its place, used or not, unless it is empty.
     fn parameter_block(&mut self, w: &mut Writer) {
         let parameters = w.module.globals.iter().filter(|(_, global)| global.kind == GlobalKind::Parameter);
-        let mut fields = Vec::new();
-        for (id, global) in parameters {
+        let (mut fields, mut memory) = (Vec::new(), Memory::new(Rules::Cuda));
+        for (id, global) in parameters.filter(|(_, global)| memory.size(&w.module.types, global.ty) > 0) {
             w.span = global.span;
             fields.push((id, global, self.ty(w, global.ty)));
         }

@@ -21,6 +21,7 @@ use slangpad_ir::{
     Arena, Function, Global, GlobalId, GlobalKind, MatrixLayout, Op, Parameter, StructId, Type, TypeId, Types, Value,
 };
 use slangpad_layout::Rules;
+use slangpad_passes::shading::remove_empty_values;
 use slangpad_passes::storage::{self, Form};
 use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify, statics_to_locals, thread_active_mask};
 use slangpad_source::{Diagnostic, Span};
@@ -35,7 +36,8 @@ static CPP: Syntax = Syntax { name: "C++", dialect: Target::Cpp, reserved: &rese
 
 pub(crate) fn emit(mut pipeline: Pipeline, options: &Options) -> Result<Output, Diagnostic> {
     let cuda = options.target == Target::Cuda;
-    // First, so that the passes below have less to do, and the ballots of dead wave operations are never made.
+    pipeline.run("empty values", remove_empty_values);
+    // Early, so that the passes below have less to do, and the ballots of dead wave operations are never made.
     pipeline.run("simplify", simplify);
     pipeline
         .run("storage", |module| storage::lower(module, &ColumnStorage(if cuda { Rules::Cuda } else { Rules::Cpu })))?;
