@@ -3,6 +3,10 @@
 //! The printers of C-like languages share one [`writer`], and differ by a [`writer::Dialect`].
 
 mod cpp;
+mod glsl;
+mod hlsl;
+mod shading;
+mod wgsl;
 pub mod writer;
 
 pub use cpp::kernel_name;
@@ -55,6 +59,9 @@ pub fn emit_observed(module: Module, options: &Options, observer: Observer) -> R
     let pipeline = slangpad_passes::Pipeline::new(module, observer);
     match options.target {
         Target::Cuda | Target::Cpp => cpp::emit(pipeline, options),
+        Target::Hlsl => hlsl::emit(pipeline, options),
+        Target::Glsl => glsl::emit(pipeline, options),
+        Target::Wgsl => wgsl::emit(pipeline, options),
         other => Err(Diagnostic::unsupported(Span::default(), format_args!("the {other:?} target"))),
     }
 }

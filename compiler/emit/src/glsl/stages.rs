@@ -1,0 +1,78 @@
+//! The layout declarations and the extensions that each stage of the pipeline needs.
+
+use slangpad_ir::{EntryPoint, Module, Stage, Type};
+
+use super::Glsl;
+
+impl Glsl<'_> {
+    pub(super) fn require_stage(&mut self, stage: Stage) {
+        if stage.is_ray_tracing() {
+            self.version = 460;
+            self.require("GL_EXT_ray_tracing");
+        } else if matches!(stage, Stage::Mesh | Stage::Amplification) {
+            self.require("GL_EXT_mesh_shader");
+        }
+    }
+}
+
+/// The `layout(...) in;` and `layout(...) out;` lines. It reads the signature, so it comes before the passes.
+pub(super) fn layouts(module: &Module, entry_point: &EntryPoint) -> Vec<String> {
+    let function = &module.functions[entry_point.function];
+    let number = |name| function.decorations.attribute(name).and_then(|attribute| attribute.int(0));
+    let word = |name| function.decorations.attribute(name).and_then(|attribute| attribute.string(0));
+    // The length of the parameter that has this modifier or this type.
+    let count = |modifier, object: &str| {
+        function.parameters.iter().find_map(|parameter| match &module.types[parameter.ty] {
+            Type::Opaque(opaque) if opaque.name == object => Some(opaque.count().unwrap_or(0)),
+            &Type::Array { len, .. } if parameter.decorations.has(modifier) => len.map(i64::from),
+            _ => None,
+        })
+    };
+    let (mut inputs, mut outputs): (Vec<String>, Vec<String>) = Default::default();
+    match entry_point.stage {
+        Stage::Fragment if function.decorations.has("earlydepthstencil") => inputs.push("early_fragment_tests".into()),
+        Stage::Geometry => {
+            let primitives = [
+                ("line", "lines"),
+                ("triangle", "triangles"),
+                ("lineadj", "lines_adjacency"),
+                ("triangleadj", "triangles_adjacency"),
+            ];
+            let primitive = primitives.iter().find(|primitive| count(primitive.0, "").is_some());
+            inputs.push(primitive.map_or("points", |primitive| primitive.1).into());
+            inputs.extend(number("instance").map(|count| format!("invocations = {count}")));
+            let streams = [("LineStream", "line_strip"), ("TriangleStream", "triangle_strip")];
+            let stream = streams.iter().find(|stream| count("", stream.0).is_some());
+            outputs.push(stream.map_or("points", |stream| stream.1).into());
+            outputs.push(format!("max_vertices = {}", number("maxvertexcount").unwrap_or(1)));
+        }
+        Stage::Hull => outputs.push(format!("vertices = {}", number("outputcontrolpoints").unwrap_or(1))),
+        Stage::Domain => {
+            let shapes = [("quad", "quads"), ("isoline", "isolines")];
+            inputs.push(translate(word("domain"), &shapes).unwrap_or("triangles").into());
+            let spacings =
+                [("fractional_even", "fractional_even_spacing"), ("fractional_odd", "fractional_odd_spacing")];
+            inputs.extend(translate(word("partitioning"), &spacings).map(String::from));
+            let orders = [("triangle_cw", "cw"), ("triangle_ccw", "ccw"), ("point", "point_mode")];
+            inputs.extend(translate(word("outputtopology"), &orders).map(String::from));
+        }
+        Stage::Mesh => {
+            let shapes = [("point", "points"), ("line", "lines")];
+            outputs.push(translate(word("outputtopology"), &shapes).unwrap_or("triangles").into());
+            outputs.push(format!("max_vertices = {}", count("vertices", "OutputVertices").unwrap_or(1)));
+            outputs.push(format!("max_primitives = {}", count("indices", "OutputIndices").unwrap_or(1)));
+        }
+        _ => {}
+    }
+    if matches!(entry_point.stage, Stage::Compute | Stage::Mesh | Stage::Amplification) {
+        let axes = ['x', 'y', 'z'].into_iter().zip(entry_point.thread_group_size);
+        let given = axes.filter(|&(axis, size)| axis == 'x' || size != 1);
+        inputs.extend(given.map(|(axis, size)| format!("local_size_{axis} = {size}")));
+    }
+    let lines = [(inputs, "in"), (outputs, "out")].into_iter().filter(|(qualifiers, _)| !qualifiers.is_empty());
+    lines.map(|(qualifiers, direction)| format!("layout({}) {direction};", qualifiers.join(", "))).collect()
+}
+
+fn translate(word: Option<&str>, table: &[(&str, &'static str)]) -> Option<&'static str> {
+    table.iter().find(|row| word.is_some_and(|word| word.eq_ignore_ascii_case(row.0))).map(|row| row.1)
+}

@@ -1,0 +1,150 @@
+//! HLSL's names for types, and the definitions of structs and array aliases, each made at its first use.
+
+use slangpad_ir::{
+    Access, BufferKind, Decorations, Field, MatrixLayout, OpaqueArgument, Scalar, StructId, Texture, TextureShape,
+    Type, TypeId,
+};
+
+use super::Hlsl;
+use crate::shading::{dimensions, has_unsized_array};
+use crate::writer::{Writer, list};
+
+/// Modifiers that HLSL spells as Slang does.
+const MODIFIERS: &str = "globallycoherent precise nointerpolation linear noperspective centroid sample \
+    point line triangle lineadj triangleadj vertices indices primitives payload";
+
+impl Hlsl {
+    pub(super) fn name_of(&mut self, w: &mut Writer, ty: TypeId) -> String {
+        if let Some(name) = self.definitions.type_names.get(&ty) {
+            return name.clone();
+        }
+        let name = self.spell(w, ty);
+        self.definitions.type_names.insert(ty, name.clone());
+        name
+    }
+
+    /// `float name[3]`.
+    pub(super) fn declarator(&mut self, w: &mut Writer, ty: TypeId, name: &str) -> String {
+        let (element, dimensions) = dimensions(&w.module.types, ty);
+        format!("{} {name}{dimensions}", self.name_of(w, element))
+    }
+
+    /// A field, or a parameter of an entry point: with its modifiers, its matrix layout and its semantic.
+    pub(super) fn decorated(&mut self, w: &mut Writer, ty: TypeId, name: &str, decorations: &Decorations) -> String {
+        let types = &w.module.types;
+        let is_by_rows = matches!(types[dimensions(types, ty).0], Type::Matrix { layout: MatrixLayout::RowMajor, .. });
+        let order = if is_by_rows { "row_major " } else { "" };
+        format!("{}{order}{}{}", modifiers(decorations), self.declarator(w, ty, name), semantic(decorations))
+    }
+
+    pub(super) fn field(&mut self, w: &mut Writer, field: &Field, name: &str) -> String {
+        if has_unsized_array(&w.module.types, field.ty) {
+            w.span = field.span;
+            w.unsupported("a field that is an array of no size");
+        }
+        self.decorated(w, field.ty, name, &field.decorations)
+    }
+
+    fn spell(&mut self, w: &mut Writer, ty: TypeId) -> String {
+        let types = &w.module.types;
+        let mut generic = |name: &str, element| format!("{name}<{}>", self.name_of(w, element));
+        match types[ty] {
+            Type::Void => "void".into(),
+            Type::Scalar(element) => scalar(w, element).into(),
+            Type::Vector { element, len } => format!("{}{len}", scalar(w, element)),
+            Type::Matrix { element, rows, columns, .. } => format!("{}{rows}x{columns}", scalar(w, element)),
+            Type::Array { .. } => {
+                let wish = format!("{}Array", self.name_of(w, dimensions(&w.module.types, ty).0));
+                let name = w.names.ty(&wish);
+                let alias = self.declarator(w, ty, &name);
+                self.definitions.text.line(format!("typedef {alias};"), w.span);
+                name
+            }
+            Type::Struct(id) => self.define_struct(w, id),
+            Type::Atomic(inner) => self.name_of(w, inner),
+            Type::Pointer { .. } => w.unsupported("a pointer").text,
+            Type::String => w.unsupported("a string that is not a constant").text,
+            Type::Buffer { kind, element, access, .. } => match kind {
+                BufferKind::Append => generic("AppendStructuredBuffer", element),
+                BufferKind::Consume => generic("ConsumeStructuredBuffer", element),
+                BufferKind::ByteAddress => format!("{}ByteAddressBuffer", prefix(access)),
+                _ => generic(&format!("{}StructuredBuffer", prefix(access)), element),
+            },
+            Type::ConstantBuffer { element, .. } | Type::ParameterBlock { element } => {
+                generic("ConstantBuffer", element)
+            }
+            Type::Texture(texture) => generic(&texture_name(texture), texture.element),
+            Type::Sampler { comparison } => if comparison { "SamplerComparisonState" } else { "SamplerState" }.into(),
+            Type::Opaque(ref opaque) if opaque.arguments.is_empty() => opaque.name.clone(),
+            Type::Opaque(ref opaque) => {
+                let argument = |argument: &OpaqueArgument| match *argument {
+                    OpaqueArgument::Type(ty) => self.name_of(w, ty),
+                    OpaqueArgument::Int(value) => value.to_string(),
+                };
+                format!("{}<{}>", opaque.name, list(opaque.arguments.iter().map(argument)))
+            }
+        }
+    }
+
+    fn define_struct(&mut self, w: &mut Writer, id: StructId) -> String {
+        let definition = &w.module.types[id];
+        for field in &definition.fields {
+            self.name_of(w, dimensions(&w.module.types, field.ty).0);
+        }
+        let name = w.struct_name(id);
+        let declare = |(index, field): (u32, &Field)| {
+            let name = w.field_name(id, index);
+            (self.field(w, field, &name) + ";", field.span)
+        };
+        let fields = (0..).zip(&definition.fields).map(declare).collect();
+        self.definitions.braced(&format!("struct {name}"), fields, ";", definition.span);
+        name
+    }
+}
+
+fn scalar(w: &mut Writer, scalar: Scalar) -> &'static str {
+    if scalar.bits() == 8 {
+        w.unsupported("an 8-bit integer");
+    }
+    scalar.name()
+}
+
+fn prefix(access: Access) -> &'static str {
+    match access {
+        Access::Read => "",
+        Access::ReadWrite | Access::Write => "RW",
+        Access::RasterizerOrdered => "RasterizerOrdered",
+        Access::Feedback => "Feedback",
+    }
+}
+
+fn texture_name(texture: Texture) -> String {
+    let shape = match texture.shape {
+        TextureShape::D1 => "Texture1D",
+        TextureShape::D2 => "Texture2D",
+        TextureShape::D3 => "Texture3D",
+        TextureShape::Cube => "TextureCube",
+        TextureShape::Buffer => "Buffer",
+        TextureShape::Subpass => "SubpassInput",
+    };
+    let (samples, array) = (if texture.multisample { "MS" } else { "" }, if texture.array { "Array" } else { "" });
+    [prefix(texture.access), shape, samples, array].concat()
+}
+
+/// Each is followed by a space.
+pub(super) fn modifiers(decorations: &Decorations) -> String {
+    let own = MODIFIERS.split_ascii_whitespace().filter(|_| !decorations.attributes.is_empty());
+    let mut text: String = own.filter(|word| decorations.has(word)).flat_map(|word| [word, " "]).collect();
+    if decorations.has("pervertex") {
+        text += "nointerpolation ";
+    }
+    text
+}
+
+pub(super) fn semantic(decorations: &Decorations) -> String {
+    match &decorations.semantic {
+        Some(semantic) if semantic.index > 0 => format!(" : {}{}", semantic.name, semantic.index),
+        Some(semantic) => format!(" : {}", semantic.name),
+        None => String::new(),
+    }
+}

@@ -1,0 +1,125 @@
+//! WGSL, for WebGPU.
+//!
+//! A row of a Slang matrix is a column here, so `m[i]` means the same in both and products run the other way.
+
+mod declarations;
+mod expressions;
+mod reserved;
+mod resources;
+mod storage;
+mod types;
+
+use rustc_hash::FxHashSet;
+use slangpad_ir::primitive::{self, Kind, TextureOp};
+use slangpad_ir::{Arena, Function, FunctionId, GlobalId, Module, Op, Stage, StructId, Types, Value};
+use slangpad_passes::shading::{
+    Passable, atomics_to_loops, copy_pointer_arguments, declare_atomic_memory, declare_stage_io, globals_to_signature,
+    legalize_arithmetic, replace_narrow_types,
+};
+use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify};
+use slangpad_source::Diagnostic;
+
+use crate::shading::{
+    Definitions, bind, is_sampled, lacks_on_matrix, name_resources, named_global, outreaches, used_globals,
+};
+use crate::writer::{Syntax, Text, Writer};
+use crate::{Needs, Options, Output};
+
+static SYNTAX: Syntax = Syntax {
+    name: "WGSL",
+    dialect: primitive::Dialect::Wgsl,
+    reserved: &reserved::RESERVED,
+    c_statements: false,
+    arrow: false,
+};
+
+#[derive(Default)]
+struct Wgsl {
+    /// `enable` and `diagnostic` lines.
+    directives: Vec<String>,
+    definitions: Definitions,
+    /// The structs in uniform buffers.
+    uniform_structs: FxHashSet<StructId>,
+    /// Textures that are compared with, which WGSL must declare as depth textures.
+    depth_textures: Vec<GlobalId>,
+    /// The functions that run in a stage without derivatives.
+    without_derivatives: Vec<FunctionId>,
+    has_derivatives: bool,
+    /// The values of the present function that are written in a list with others.
+    listed: Arena<Value, bool>,
+    /// How many times each value of the present function is used.
+    uses: Arena<Value, u32>,
+}
+
+pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnostic> {
+    // A parameter could not say that it is a depth texture.
+    let passable: Passable = if compared_textures(&p.module).is_empty() { is_sampled } else { |_, _| false };
+    let layout = bind(&mut p, options, passable)?;
+    p.run("stage inputs and outputs", |module| declare_stage_io(module, &layout, passable))?;
+    name_resources(&mut p, passable)?;
+    p.run("storage types", |module| slangpad_passes::storage::lower(module, &storage::Storage))?;
+    p.run("atomics to loops", atomics_to_loops);
+    p.run("atomic memory", declare_atomic_memory);
+    p.run("signatures", globals_to_signature);
+    p.run("arithmetic", |module| legalize_arithmetic(module, SYNTAX.dialect));
+    p.run("scalarize", |module| scalarize(module, &lacks));
+    p.run("narrow types", replace_narrow_types);
+    p.run("simplify", simplify);
+    p.run("pointer arguments", copy_pointer_arguments);
+    p.run("exits to flags", exits_to_flags);
+
+    let module = p.finish();
+    let mut w = Writer::new(&module, &SYNTAX);
+    let others = module.entry_points.iter().filter(|entry_point| entry_point.stage != Stage::Fragment);
+    let mut wgsl = Wgsl {
+        uniform_structs: storage::uniform_structs(&module),
+        depth_textures: compared_textures(&module).into_iter().flatten().collect(),
+        without_derivatives: module.reachable_from(others.map(|entry_point| entry_point.function).collect()),
+        ..Wgsl::default()
+    };
+    module.extensions.iter().for_each(|extension| wgsl.enable(extension));
+    module.entry_points.iter().for_each(|entry_point| w.claim_function_name(entry_point.function, &entry_point.name));
+    let functions = module.reachable_functions();
+    used_globals(&module, &functions).into_iter().for_each(|global| wgsl.declare_global(&mut w, global));
+    functions.into_iter().for_each(|function| wgsl.define_function(&mut w, function));
+
+    let mut text = Text::default();
+    wgsl.directives.iter().for_each(|line| text.verbatim(line));
+    wgsl.definitions.finish(text, w, Needs::default())
+}
+
+impl Wgsl {
+    fn enable(&mut self, extension: &str) {
+        if !extension.is_empty() {
+            self.direct(format!("enable {extension};"));
+        }
+    }
+
+    fn direct(&mut self, directive: String) {
+        if !self.directives.contains(&directive) {
+            self.directives.push(directive);
+        }
+    }
+}
+
+/// The texture of each depth comparison, where it is a global.
+fn compared_textures(module: &Module) -> Vec<Option<GlobalId>> {
+    let mut textures = Vec::new();
+    for function in module.reachable_functions().into_iter().map(|id| &module.functions[id]) {
+        function.walk(function.body, &mut |_, inst| {
+            if let Op::Primitive { primitive, arguments } = &inst.op
+                && let Kind::Texture(TextureOp::Sample { compare: true, .. } | TextureOp::Gather { compare: true, .. }) =
+                    primitive.kind()
+            {
+                textures.push(named_global(function, arguments[0]));
+            }
+        });
+    }
+    textures
+}
+
+fn lacks(types: &Types, function: &Function, value: Value) -> bool {
+    matches!(function[value].op, Op::StoreLanes { .. })
+        || lacks_on_matrix(types, function, value)
+        || outreaches(types, function, value, SYNTAX.dialect)
+}
