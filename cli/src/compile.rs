@@ -20,6 +20,9 @@ pub fn compile(args: Args) -> Outcome {
         return Err(Failure::Usage("`-reflection-json` needs a `-target`, since layout depends on it".to_owned()));
     }
     let compiled = match options.target {
+        #[cfg(feature = "server")]
+        Some(Target::Ptx) => crate::gpu::ptx(&request)?,
+        #[cfg(not(feature = "server"))]
         Some(Target::Ptx) => return Err(Failure::Usage("this slangpad was built without CUDA".to_owned())),
         _ => files::compiler().compile(&request),
     };

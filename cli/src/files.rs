@@ -7,7 +7,7 @@ use slangpad_compiler::{Compiler, File, MAX_SOURCE_BYTES, Options, Request};
 use crate::outcome::{Failure, Outcome};
 
 /// Reads UTF-8, or UTF-16 with a byte order mark. It stops just past the compiler's limit, which then refuses it.
-fn read(path: &str) -> io::Result<String> {
+pub fn read(path: &str) -> io::Result<String> {
     let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
     let mut bytes = Vec::new();
     source.take(2 * MAX_SOURCE_BYTES as u64 + 4).read_to_end(&mut bytes)?;

@@ -2,6 +2,8 @@
 
 mod compile;
 mod files;
+#[cfg(feature = "server")]
+mod gpu;
 mod outcome;
 mod run;
 
@@ -22,6 +24,13 @@ enum Command {
     Compile(compile::Args),
     /// Run a compute kernel, and print its text and its buffers
     Run(run::Args),
+    /// Serve the playground and its HTTP API
+    #[cfg(feature = "server")]
+    Serve(Box<slangpad_server::Settings>),
+    /// What `serve` starts to compile and run programs
+    #[cfg(feature = "server")]
+    #[command(hide = true)]
+    Worker,
     /// Print a script that makes a shell complete slangpad's arguments
     Completions { shell: clap_complete::Shell },
 }
@@ -40,6 +49,10 @@ fn execute(command: Command) -> Outcome {
     match command {
         Command::Compile(args) => compile::compile(args),
         Command::Run(args) => run::run(args),
+        #[cfg(feature = "server")]
+        Command::Serve(settings) => slangpad_server::serve(&settings).map_err(Failure::usage),
+        #[cfg(feature = "server")]
+        Command::Worker => slangpad_server::work().map_err(Failure::usage),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "slangpad", &mut script);

@@ -15,6 +15,10 @@ pub enum Failure {
 }
 
 impl Failure {
+    pub fn usage(error: impl ToString) -> Failure {
+        Failure::Usage(error.to_string())
+    }
+
     pub fn report(self) -> ExitCode {
         match self {
             Failure::Program => ExitCode::from(1),
@@ -28,7 +32,7 @@ impl Failure {
 
 impl From<UsageError> for Failure {
     fn from(error: UsageError) -> Failure {
-        Failure::Usage(error.to_string())
+        Failure::usage(error)
     }
 }
 

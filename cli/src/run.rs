@@ -1,15 +1,21 @@
 //! `slangpad run`
 
-use slangpad_compiler::launch::{Frame, format};
+use slangpad_compiler::launch::{self, Frame, format};
 
 use crate::files;
 use crate::outcome::{self, Failure, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Where to run it
-    #[arg(long, value_enum, default_value_t = Backend::Cpu)]
-    backend: Backend,
+    /// Where to run it [default: cpu, or the best that a --server has]
+    #[arg(long, value_enum)]
+    backend: Option<Backend>,
+    /// Report accesses that are out of bounds
+    #[arg(long)]
+    check: bool,
+    #[cfg(feature = "server")]
+    #[command(flatten)]
+    remote: crate::gpu::Remote,
     /// How to print the result
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -25,6 +31,16 @@ enum Backend {
     Webgpu,
 }
 
+impl From<Backend> for launch::Backend {
+    fn from(backend: Backend) -> Self {
+        match backend {
+            Backend::Cpu => Self::Cpu,
+            Backend::Cuda => Self::Cuda,
+            Backend::Webgpu => Self::WebGpu,
+        }
+    }
+}
+
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     /// The printed text, then the start of each buffer
@@ -36,10 +52,16 @@ enum Format {
 
 pub fn run(args: Args) -> Outcome {
     let (request, options) = files::request(args.args)?;
+    let frame = Frame::default();
     let ran = match args.backend {
-        Backend::Cpu => files::compiler().run(&request, &Frame::default()),
-        Backend::Cuda => return Err(Failure::Usage("this slangpad was built without CUDA".to_owned())),
-        Backend::Webgpu => return Err(Failure::Usage("the command line has no WebGPU back end".to_owned())),
+        Some(Backend::Webgpu) => return Err(Failure::usage("the command line has no WebGPU back end")),
+        #[cfg(feature = "server")]
+        backend if args.remote.server.is_some() => args.remote.run(request, frame, backend.map(Backend::into))?,
+        #[cfg(feature = "server")]
+        Some(Backend::Cuda) => crate::gpu::run(request, frame, args.check)?,
+        #[cfg(not(feature = "server"))]
+        Some(Backend::Cuda) => return Err(Failure::usage("this slangpad was built without CUDA")),
+        Some(Backend::Cpu) | None => files::compiler().run(&request, &frame),
     };
     if let Some(result) = &ran.result {
         match args.format {

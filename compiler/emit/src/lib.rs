@@ -20,6 +20,8 @@ pub struct Options {
     /// The module must have been lowered for the same one.
     pub target: Target,
     pub layout: slangpad_layout::Options,
+    /// For CUDA: add the checks of [`slangpad_passes::guard`].
+    pub guarded: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -45,7 +47,7 @@ pub struct Needs {
 
 impl Options {
     pub fn new(target: Target, layout: slangpad_layout::Options) -> Self {
-        Self { target, layout }
+        Self { target, layout, guarded: false }
     }
 }
 

@@ -4,6 +4,7 @@
 mod active_mask;
 pub mod effects;
 mod exits;
+pub mod guard;
 mod inline;
 mod pipeline;
 mod scalarize;

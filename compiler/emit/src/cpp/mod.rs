@@ -23,7 +23,7 @@ use slangpad_ir::{
 use slangpad_layout::Rules;
 use slangpad_passes::shading::remove_empty_values;
 use slangpad_passes::storage::{self, Form};
-use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify, statics_to_locals, thread_active_mask};
+use slangpad_passes::{Pipeline, exits_to_flags, guard, scalarize, simplify, statics_to_locals, thread_active_mask};
 use slangpad_source::{Diagnostic, Span};
 
 pub use self::entry::kernel_name;
@@ -39,6 +39,11 @@ pub(crate) fn emit(mut pipeline: Pipeline, options: &Options) -> Result<Output, 
     pipeline.run("empty values", remove_empty_values);
     // Early, so that the passes below have less to do, and the ballots of dead wave operations are never made.
     pipeline.run("simplify", simplify);
+    // The guard's own checks are target text too, so ask before it runs.
+    let raw_text = (cuda && options.guarded).then(|| guard::has_raw_text(&pipeline.module));
+    if raw_text.is_some() {
+        pipeline.run("guard", guard::guard);
+    }
     pipeline
         .run("storage", |module| storage::lower(module, &ColumnStorage(if cuda { Rules::Cuda } else { Rules::Cpu })))?;
     pipeline.run("statics to locals", statics_to_locals)?;
@@ -61,7 +66,9 @@ pub(crate) fn emit(mut pipeline: Pipeline, options: &Options) -> Result<Output, 
         text.gap();
         text.append(part);
     }
-    w.finish(text, cpp.needs)
+    let mut output = w.finish(text, cpp.needs)?;
+    output.needs.raw_text = raw_text.unwrap_or(output.needs.raw_text);
+    Ok(output)
 }
 
 /// C++ vectors have no swizzles, and are built from scalars alone.

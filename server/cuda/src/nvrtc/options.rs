@@ -49,7 +49,10 @@ impl Options {
         // A driver refuses PTX from an NVRTC newer than itself, so ask for machine code wherever that can be had.
         let kind = if self.target == Target::Gpu(architecture) { "sm" } else { "compute" };
         let since = |major, minor| version >= Version { major, minor };
+        let is_overridden = self.flags.iter().any(|flag| flag.starts_with("-arch") || flag.starts_with("--gpu-arch"));
+        let architecture = format!("--gpu-architecture={kind}_{architecture}");
         let switches = [
+            (!is_overridden, architecture.as_str()),
             (true, "--std=c++17"),
             (kind == "sm", "--ptxas-options=--verbose"),
             (self.debug, "--device-debug"),
@@ -60,8 +63,7 @@ impl Options {
             (since(12, 9), "--no-cache"),
             (since(12, 4) && !may_use_full_language(code), "--minimal"),
         ];
-        let switches = switches.into_iter().filter(|(on, _)| *on).map(|(_, flag)| flag.to_owned());
-        switches.chain([format!("--gpu-architecture={kind}_{architecture}")]).chain(self.flags.clone()).collect()
+        switches.into_iter().filter(|(on, _)| *on).map(|(_, flag)| flag.to_owned()).chain(self.flags.clone()).collect()
     }
 }
 
