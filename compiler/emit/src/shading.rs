@@ -8,8 +8,8 @@ use slangpad_ir::{
 };
 use slangpad_layout::{Api, ProgramLayout};
 use slangpad_passes::shading::{
-    Passable, bind_parameters, declare_descriptor_heaps, index_bytes_as_words, is_odd_matrix, remove_empty_values,
-    resolve_resources, specialize_arguments,
+    Passable, bind_parameters, declare_descriptor_heaps, is_odd_matrix, remove_empty_values, resolve_resources,
+    specialize_arguments,
 };
 use slangpad_passes::{Pipeline, simplify};
 use slangpad_source::{Diagnostic, Span};
@@ -174,7 +174,6 @@ pub fn name_resources(p: &mut Pipeline, passable: Passable) -> Result<(), Diagno
     p.run("remove empty values", remove_empty_values);
     // A place in a buffer that has only now been named may be the argument of a reference.
     p.run("specialize arguments", |module| specialize_arguments(module, passable));
-    p.run("bytes as words", index_bytes_as_words);
     Ok(())
 }
 

@@ -166,6 +166,12 @@ impl Glsl<'_> {
     }
 }
 
+/// Whether no GLSL block is packed as this constant buffer must be.
+pub(super) fn lacks_packing(types: &Types, options: &Options, buffer: TypeId) -> bool {
+    matches!(types[buffer], Type::ConstantBuffer { element, layout }
+        if expressible(types, options.constant_rules(layout), element, false).is_none())
+}
+
 /// Rules that GLSL has and that put everything where `wanted` does, with offsets for the fields if they need them.
 fn expressible(
     types: &Types,

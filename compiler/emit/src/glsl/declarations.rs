@@ -43,7 +43,7 @@ impl Glsl<'_> {
         };
         let layout = if layout.is_empty() { String::new() } else { format!("layout({}) ", list(layout)) };
         let mut name = w.global_name(id);
-        if qualifiers.contains("pervertexEXT") {
+        if is_per_vertex(global) {
             name += "[3]";
         }
         let declarator = self.declarator(w, global.ty, &name);
@@ -57,7 +57,7 @@ impl Glsl<'_> {
         let (has, is_input) = (|name| global.decorations.has(name), global.kind == GlobalKind::Input);
         let stage = self.entry_point.map(|entry_point| entry_point.stage);
         let mut words = Vec::from_iter(marks::text_of(global, marks::QUALIFIER));
-        if has("pervertex") && is_input {
+        if is_per_vertex(global) {
             self.require("GL_EXT_fragment_shader_barycentric");
             words.push("pervertexEXT");
         } else if stage != Some(if is_input { Stage::Vertex } else { Stage::Fragment }) {
@@ -92,6 +92,11 @@ impl Glsl<'_> {
         w.body(self);
         w.end_function();
     }
+}
+
+/// Whether a fragment input is declared as its values at the three vertices.
+pub(super) fn is_per_vertex(global: &Global) -> bool {
+    global.kind == GlobalKind::Input && global.decorations.has("pervertex")
 }
 
 /// The layout qualifiers that say where a global is.

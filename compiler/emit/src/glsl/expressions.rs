@@ -6,6 +6,7 @@ use slangpad_passes::shading::marks;
 
 use super::Glsl;
 use super::buffers::Block;
+use super::declarations::is_per_vertex;
 use crate::shading::has_unsized_array;
 use crate::writer::{Dialect, Expr, Local, Writer, digits};
 
@@ -65,6 +66,7 @@ impl Dialect for Glsl<'_> {
     fn global(&mut self, w: &mut Writer, id: GlobalId) -> Expr {
         match marks::text_of(&w.module.globals[id], marks::BUILT_IN) {
             Some(name) => Expr::atom(name),
+            None if is_per_vertex(&w.module.globals[id]) => Expr::atom(w.global_name(id) + "[0]"),
             None => Expr::atom(w.global_name(id)),
         }
     }
@@ -174,7 +176,8 @@ impl Glsl<'_> {
             Kind::Atomic(op) => return Some(self.atomic(w, op, arguments)),
             Kind::Texture(op) => return self.texture(w, op, arguments, ty),
             Kind::Stage(StageOp::AttributeAtVertex) => {
-                return Some(w.operand(self, arguments[0]).index(&w.operand(self, arguments[1])));
+                let (input, vertex) = (w.operand(self, arguments[0]), w.operand(self, arguments[1]));
+                return Some(Expr::atom(input.text.replacen("[0]", &format!("[{vertex}]"), 1)));
             }
             Kind::Stage(StageOp::AppendVertex) => "EmitVertex",
             Kind::Stage(StageOp::DispatchMesh) => "EmitMeshTasksEXT",

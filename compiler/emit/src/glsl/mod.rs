@@ -16,7 +16,8 @@ use slangpad_ir::{
     BinaryOp, EntryPoint, Function, GlobalId, Module, Op, Scalar, Type, TypeId, Types, Value, primitive,
 };
 use slangpad_passes::shading::{
-    addresses_to_integers, declare_payloads, declare_stage_io, is_odd_matrix, legalize_arithmetic, replace_narrow_types,
+    addresses_to_integers, declare_payloads, declare_stage_io, index_bytes_as_words, is_odd_matrix,
+    legalize_arithmetic, name_interpolants, read_as_words, replace_narrow_types,
 };
 use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify, storage};
 use slangpad_source::{Diagnostic, Span};
@@ -51,7 +52,12 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
     let layout = bind(&mut p, options, is_sampled)?;
     p.run("stage inputs and outputs", |module| declare_stage_io(module, &layout, is_sampled))?;
     name_resources(&mut p, is_sampled)?;
+    p.run("interpolants", name_interpolants)?;
     p.run("payloads", declare_payloads);
+    p.run("constants as words", |module| {
+        read_as_words(module, &options.layout, &|types, ty| buffers::lacks_packing(types, &options.layout, ty))
+    });
+    p.run("bytes as words", index_bytes_as_words);
     let storage = Storage::new(&p.module, &options.layout);
     p.run("storage types", |module| storage::lower(module, &storage))?;
     p.run("addresses", addresses_to_integers);

@@ -1,8 +1,7 @@
 //! HLSL's globals, and the signatures and attributes of its functions.
 
-use slangpad_ir::primitive::{Kind, WaveOp};
 use slangpad_ir::{
-    AttributeArgument, Direction, EntryPoint, Function, FunctionId, Global, GlobalId, GlobalKind, Op, Parameter, Stage,
+    AttributeArgument, Direction, EntryPoint, Function, FunctionId, Global, GlobalId, GlobalKind, Parameter, Stage,
     StructKind, Type, TypeId,
 };
 
@@ -20,10 +19,9 @@ impl Hlsl {
         w.span = global.span;
         let qualifier = match global.kind {
             GlobalKind::Parameter => return self.declare_parameter(w, id),
-            GlobalKind::Static => "static",
+            GlobalKind::Static | GlobalKind::Input | GlobalKind::Output => "static",
             GlobalKind::Constant => "static const",
             GlobalKind::GroupShared => "groupshared",
-            GlobalKind::Input | GlobalKind::Output => return drop(w.unsupported("an input or output at global scope")),
         };
         let name = w.global_name(id);
         let declarator = self.declarator(w, global.ty, &name);
@@ -77,32 +75,14 @@ impl Hlsl {
         let (module, function) = (w.module, &w.module.functions[id]);
         let entry_point = module.entry_points.iter().find(|entry_point| entry_point.function == id);
         w.text.gap();
-        if self.group_index.is_none() && asks_for_wave_index(function) {
-            let name = w.names.global("threadIndex");
-            w.text.line(format!("static uint {name};"), function.span);
-            w.text.gap();
-            self.group_index = Some(name);
-        }
         let names = w.begin_function(id);
         self.uses = function.use_counts();
         entry_point.into_iter().for_each(|entry_point| attributes(w, function, entry_point));
-        let mut parameters: Vec<_> =
+        let parameters: Vec<_> =
             function.parameters.iter().zip(&names).map(|(p, name)| self.parameter(w, p, name)).collect();
-        let mut prologue = None;
-        if let Some(variable) = self.group_index.as_ref().filter(|_| entry_point.is_some()) {
-            let is_index = |p: &Parameter| p.decorations.semantic.as_ref().is_some_and(|own| own.is("SV_GroupIndex"));
-            let given = function.parameters.iter().position(is_index).map(|index| names[index].clone());
-            let source = given.unwrap_or_else(|| {
-                let name = w.names.local("groupIndex");
-                parameters.push(format!("uint {name} : SV_GroupIndex"));
-                name
-            });
-            prologue = Some(format!("{variable} = {source};"));
-        }
         let export = if module.exports.contains(&id) && entry_point.is_none() { "export " } else { "" };
         let (result, name) = (self.name_of(w, function.result), w.function_name(id));
         w.open(&format!("{export}{result} {name}({}){}", list(parameters), semantic(&function.decorations)));
-        prologue.into_iter().for_each(|line| w.line(line));
         w.body(self);
         w.end_function();
     }
@@ -127,12 +107,6 @@ impl Hlsl {
         };
         format!("{direction}{declaration}")
     }
-}
-
-fn asks_for_wave_index(function: &Function) -> bool {
-    let is_it =
-        |op: &Op| matches!(op, Op::Primitive { primitive, .. } if primitive.kind() == Kind::Wave(WaveOp::WaveIndex));
-    function.insts.values().any(|inst| is_it(&inst.op))
 }
 
 fn register(global: &Global) -> String {

@@ -1,6 +1,6 @@
 //! Where HLSL's expressions differ from C's.
 
-use slangpad_ir::primitive::{Kind, Need, StageOp, WaveOp};
+use slangpad_ir::primitive::{Kind, Need, StageOp};
 use slangpad_ir::{BinaryOp, BufferKind, Literal, Op, Scalar, Type, TypeId, Types, Unroll, Value};
 
 use super::Hlsl;
@@ -100,10 +100,6 @@ impl Dialect for Hlsl {
                 Kind::Atomic(op) => self.atomic(w, value, op, arguments),
                 Kind::Texture(op) => self.texture(w, op, arguments)?,
                 Kind::Stage(StageOp::DescriptorFromHandle) => self.descriptor(w, ty, arguments[0]),
-                Kind::Wave(WaveOp::WaveIndex) => {
-                    let thread = Expr::atom(self.group_index.as_ref()?);
-                    Expr::binary(BinaryOp::Divide, &thread, &Expr::atom("WaveGetLaneCount()"))
-                }
                 _ => return None,
             },
             _ => return None,

@@ -8,8 +8,11 @@ mod types;
 
 use rustc_hash::FxHashMap;
 use slangpad_ir::{Arena, Function, MatrixLayout, Op, Scalar, StructId, Type, TypeId, Types, Value, primitive};
-use slangpad_layout::Rules;
-use slangpad_passes::shading::{atomics_to_loops, complete_semantics, legalize_arithmetic, remove_empty_values};
+use slangpad_layout::{Api, Rules};
+use slangpad_passes::shading::{
+    atomics_to_loops, complete_semantics, globals_to_signature, legalize_arithmetic, remove_empty_values,
+    widen_small_integers,
+};
 use slangpad_passes::storage::{self, Form, Policy};
 use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify};
 use slangpad_source::Diagnostic;
@@ -33,14 +36,14 @@ struct Hlsl {
     block_members: FxHashMap<StructId, Vec<String>>,
     /// How many times each value of the present function is used.
     uses: Arena<Value, u32>,
-    /// The variable that holds the thread's index in its group, if any function wants it.
-    group_index: Option<String>,
     needs: Needs,
 }
 
 pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnostic> {
     let layout = bind(&mut p, options, Types::is_resource)?;
     p.run("semantics", |module| complete_semantics(module, &layout));
+    p.run("signatures", |module| globals_to_signature(module, Api::Direct3D));
+    p.run("small integers", |module| widen_small_integers(module, 16))?;
     p.run("remove empty values", remove_empty_values);
     p.run("storage types", |module| storage::lower(module, &BareMatrices))?;
     p.run("atomics to loops", atomics_to_loops);

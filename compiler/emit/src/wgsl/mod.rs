@@ -11,10 +11,11 @@ mod types;
 
 use rustc_hash::FxHashSet;
 use slangpad_ir::primitive::{self, Kind, TextureOp};
-use slangpad_ir::{Arena, Function, FunctionId, GlobalId, Module, Op, Stage, StructId, Types, Value};
+use slangpad_ir::{Arena, Function, FunctionId, GlobalId, Module, Op, Scalar, Stage, StructId, Types, Value};
+use slangpad_layout::Api;
 use slangpad_passes::shading::{
     Passable, atomics_to_loops, copy_pointer_arguments, declare_atomic_memory, declare_stage_io, globals_to_signature,
-    legalize_arithmetic, replace_narrow_types,
+    index_bytes_as_words, legalize_arithmetic, replace_narrow_types, widen_small_integers,
 };
 use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify};
 use slangpad_source::Diagnostic;
@@ -57,12 +58,14 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
     let layout = bind(&mut p, options, passable)?;
     p.run("stage inputs and outputs", |module| declare_stage_io(module, &layout, passable))?;
     name_resources(&mut p, passable)?;
+    p.run("bytes as words", index_bytes_as_words);
     p.run("storage types", |module| slangpad_passes::storage::lower(module, &storage::Storage))?;
     p.run("atomics to loops", atomics_to_loops);
     p.run("atomic memory", declare_atomic_memory);
-    p.run("signatures", globals_to_signature);
+    p.run("signatures", |module| globals_to_signature(module, Api::WebGpu));
     p.run("arithmetic", |module| legalize_arithmetic(module, SYNTAX.dialect));
     p.run("scalarize", |module| scalarize(module, &lacks));
+    p.run("small integers", |module| widen_small_integers(module, 32))?;
     p.run("narrow types", replace_narrow_types);
     p.run("simplify", simplify);
     p.run("pointer arguments", copy_pointer_arguments);
@@ -119,7 +122,9 @@ fn compared_textures(module: &Module) -> Vec<Option<GlobalId>> {
 }
 
 fn lacks(types: &Types, function: &Function, value: Value) -> bool {
+    let is_half = |value| types.scalar_of(function.ty(value)) == Some(Scalar::F16);
     matches!(function[value].op, Op::StoreLanes { .. })
+        || matches!(function[value].op, Op::Bitcast(operand) if is_half(value) || is_half(operand))
         || lacks_on_matrix(types, function, value)
         || outreaches(types, function, value, SYNTAX.dialect)
 }

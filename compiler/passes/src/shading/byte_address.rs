@@ -55,6 +55,10 @@ impl Bytes {
     fn word(&self, b: &mut Builder, later: u32) -> Value {
         let index = constant(b, BinaryOp::Divide, self.offset, 4);
         let index = if later > 0 { constant(b, BinaryOp::Add, index, later) } else { index };
+        if matches!(b.types[b.ty(self.buffer)], Type::ConstantBuffer { .. }) {
+            let words = b.deref(self.buffer);
+            return b.index(words, index);
+        }
         b.element(self.buffer, index)
     }
 

@@ -1,6 +1,6 @@
 //! Gives every stage input and output the semantic that HLSL demands, where the source relies on locations instead.
 
-use slangpad_ir::{Decorations, Module, Semantic, Stage, Type, TypeId, Types};
+use slangpad_ir::{Decorations, GlobalKind, Module, Semantic, Stage, Type, TypeId, Types};
 use slangpad_layout::{Contents, Kind, ProgramLayout, TypeLayout, Variable, patch_constant_function};
 use slangpad_source::Span;
 
@@ -11,7 +11,14 @@ const RENAMED: [(&str, &str); 3] =
 /// Run it after `bind_parameters`, with the same layout. The new semantics are numbered by location, so that stages that
 /// would match in Vulkan match here.
 pub fn complete_semantics(module: &mut Module, layout: &ProgramLayout) {
-    let Module { types, functions, entry_points, .. } = module;
+    let Module { types, functions, entry_points, globals, .. } = module;
+    for (id, variable) in layout.globals.iter() {
+        if let (GlobalKind::Input | GlobalKind::Output, Some(variable), Some(first)) =
+            (globals[id].kind, variable, entry_points.first())
+        {
+            complete(types, first.stage, &mut globals[id].decorations, variable, 0);
+        }
+    }
     for (entry_point, own) in
         entry_points.iter().zip(&layout.entry_points).filter(|(entry, _)| !entry.stage.is_ray_tracing())
     {

@@ -1,21 +1,22 @@
-//! Gives entry points the parameters and the result through which WGSL passes stage inputs and outputs.
+//! Passes stage inputs and outputs that are globals through the signature of each entry point, as HLSL and WGSL need.
 
 use rustc_hash::FxHashMap;
 use slangpad_ir::primitive::{Kind, WaveOp};
 use slangpad_ir::{
-    Builder, Direction, Field, Function, Global, GlobalId, GlobalKind, Module, Op, Parameter, Rewrite, Semantic, Stage,
-    Struct, TypeId, Value, rewrite,
+    BinaryOp, Builder, Decorations, Direction, Field, Function, Global, GlobalId, GlobalKind, Module, Op, Parameter,
+    Primitive, Rewrite, Semantic, Stage, Struct, TypeId, Value, rewrite,
 };
 use slangpad_layout::Api;
 
 use super::marks;
+use super::split::coerce;
 use super::system_values::built_in;
 
-/// Each input or output global that an entry point uses becomes a parameter or a field of its result, with the same
-/// decorations. The global stays, as a static variable, only if another function uses it.
-pub fn globals_to_signature(module: &mut Module) {
-    wave_values_to_inputs(module);
-    let mut used_elsewhere = Vec::new();
+/// Each input that an entry point uses becomes a parameter with the same decorations. Each output becomes an `out`
+/// parameter, or for WebGPU a field of the result. A global stays, as a static, only if another function uses it.
+pub fn globals_to_signature(module: &mut Module, api: Api) {
+    wave_values_to_inputs(module, api);
+    let mut statics = Vec::new();
     for index in 0..module.entry_points.len() {
         let entry_point = module.entry_points[index].clone();
         let (mut all, mut shared) = (Vec::new(), Vec::new());
@@ -26,11 +27,14 @@ pub fn globals_to_signature(module: &mut Module) {
         }
         all.sort_unstable();
         all.dedup();
-        let (inputs, outputs): (Vec<_>, Vec<_>) =
-            all.iter().partition(|&&id| module.globals[id].kind == GlobalKind::Input);
         let Module { types, functions, globals, .. } = module;
+        let outputs: Vec<_> = all.iter().copied().filter(|&id| globals[id].kind == GlobalKind::Output).collect();
         let function = &mut functions[entry_point.function];
-        if !outputs.is_empty() {
+        if !function.ends_in_exit(function.body) && function.result == TypeId::VOID {
+            Builder::new(types, function).statement(Op::Return(None));
+        }
+        let returns_outputs = api == Api::WebGpu && !outputs.is_empty();
+        if returns_outputs {
             let field = |&id: &GlobalId| {
                 let Global { name, ty, decorations, span, .. } = globals[id].clone();
                 Field { decorations, span, ..Field::new(name.strip_prefix("out_").unwrap_or(&name), ty) }
@@ -42,46 +46,62 @@ pub fn globals_to_signature(module: &mut Module) {
         let body = function.body;
         let rest = std::mem::take(&mut function[body]);
         let mut b = Builder::new(types, function);
-        let mut homes = FxHashMap::default();
-        for &id in inputs.iter().chain(&outputs) {
-            let global = &globals[id];
-            let initial = (global.kind == GlobalKind::Input).then(|| take_parameter(&mut b, global));
-            if !shared.contains(&id) {
-                homes.insert(id, b.variable(&global.name, global.ty, initial));
-                continue;
+        let (mut homes, mut copies) = (FxHashMap::default(), Vec::new());
+        for &id in &all {
+            let (global, is_input) = (&globals[id], globals[id].kind == GlobalKind::Input);
+            let parameter = (is_input || !returns_outputs).then(|| take_parameter(&mut b, global));
+            let home = match parameter {
+                _ if shared.contains(&id) => b.global(id, global.ty),
+                Some(parameter) if !is_input => parameter,
+                _ => b.variable(&global.name, global.ty, None),
+            };
+            match parameter {
+                Some(parameter) if is_input => b.store(home, parameter),
+                Some(parameter) if parameter != home => copies.push((parameter, home)),
+                _ => {}
             }
-            let home = b.global(id, global.ty);
-            initial.into_iter().for_each(|initial| b.store(home, initial));
             homes.insert(id, home);
         }
         function[body].extend(rest);
-        rewrite(types, function, &mut |b, value| match b.function[value].op {
-            Op::Global(id) => homes.get(&id).map_or(Rewrite::Keep, |&home| Rewrite::Replace(home)),
-            Op::Return(None) if !outputs.is_empty() => {
-                let fields = outputs.iter().map(|id| b.load(homes[id])).collect();
-                let result = b.construct(b.function.result, fields);
-                b.function[value].op = Op::Return(Some(result));
-                Rewrite::Keep
+        rewrite(types, function, &mut |b, value| {
+            match b.function[value].op {
+                Op::Global(id) if let Some(&home) = homes.get(&id) => return Rewrite::Replace(home),
+                Op::Return(_) if returns_outputs => {
+                    let fields = outputs.iter().map(|id| b.load(homes[id])).collect();
+                    b.function[value].op = Op::Return(Some(b.construct(b.function.result, fields)));
+                }
+                Op::Return(_) => {
+                    for &(parameter, home) in &copies {
+                        let last = b.load(home);
+                        b.store(parameter, last);
+                    }
+                }
+                _ => {}
             }
-            _ => Rewrite::Keep,
+            Rewrite::Keep
         });
-        used_elsewhere.extend(shared);
+        statics.extend(shared);
     }
-    used_elsewhere.into_iter().for_each(|id| module.globals[id].kind = GlobalKind::Static);
+    statics.into_iter().for_each(|id| module.globals[id].kind = GlobalKind::Static);
 }
 
-/// A built-in value can be only one parameter, however many inputs ask for it.
+/// A system value can be only one parameter, however many inputs ask for it.
 fn take_parameter(b: &mut Builder, global: &Global) -> Value {
-    let mark = global.decorations.attribute(marks::BUILT_IN);
-    let parameters = &mut b.function.parameters;
-    let same =
-        parameters.iter().position(|other| mark.is_some() && other.decorations.attribute(marks::BUILT_IN) == mark);
+    let identity = |decorations: &Decorations| match decorations.attribute(marks::BUILT_IN) {
+        Some(mark) => Some((mark.string(0)?.to_owned(), 0)),
+        None => decorations.semantic.as_ref().map(|semantic| (semantic.name.to_ascii_lowercase(), semantic.index)),
+    };
+    let (own, parameters) = (identity(&global.decorations), &mut b.function.parameters);
+    let direction = if global.kind == GlobalKind::Input { Direction::In } else { Direction::Out };
+    let is_same = |other: &Parameter| other.direction == Direction::In && identity(&other.decorations) == own;
+    let same = parameters.iter().position(is_same).filter(|_| own.is_some() && direction == Direction::In);
     let index = same.unwrap_or_else(|| {
-        let parameter = Parameter::new(&global.name, global.ty, Direction::In);
+        let parameter = Parameter::new(&global.name, global.ty, direction);
         parameters.push(Parameter { decorations: global.decorations.clone(), span: global.span, ..parameter });
         parameters.len() - 1
     });
-    b.parameter(index as u32)
+    let parameter = b.parameter(index as u32);
+    coerce(b, parameter, global.ty)
 }
 
 fn stage_globals(module: &Module, function: &Function) -> Vec<GlobalId> {
@@ -92,29 +112,35 @@ fn stage_globals(module: &Module, function: &Function) -> Vec<GlobalId> {
     function.live_values().into_iter().filter_map(global).collect()
 }
 
-/// WGSL tells a thread its place in the wave through inputs, and not through functions.
-fn wave_values_to_inputs(module: &mut Module) {
+/// WGSL tells a thread its place in the wave through inputs. HLSL leaves it to work out which wave it is in.
+fn wave_values_to_inputs(module: &mut Module, api: Api) {
     let mut inputs = FxHashMap::default();
     for id in module.reachable_functions() {
         rewrite(&mut module.types, &mut module.functions[id], &mut |b, value| {
             let Op::Primitive { primitive, .. } = b.function[value].op else { return Rewrite::Keep };
-            let (name, semantic) = match primitive.kind() {
-                Kind::Wave(WaveOp::LaneIndex) => ("laneIndex", "SV_WaveLaneIndex"),
-                Kind::Wave(WaveOp::LaneCount) => ("laneCount", "SV_WaveLaneCount"),
-                Kind::Wave(WaveOp::WaveIndex) => ("waveIndex", "SV_WaveIndex"),
+            let (name, semantic) = match (primitive.kind(), api) {
+                (Kind::Wave(WaveOp::LaneIndex), Api::WebGpu) => ("laneIndex", "SV_WaveLaneIndex"),
+                (Kind::Wave(WaveOp::LaneCount), Api::WebGpu) => ("laneCount", "SV_WaveLaneCount"),
+                (Kind::Wave(WaveOp::WaveIndex), Api::WebGpu) => ("waveIndex", "SV_WaveIndex"),
+                (Kind::Wave(WaveOp::WaveIndex), _) => ("groupIndex", "SV_GroupIndex"),
                 _ => return Rewrite::Keep,
             };
             let input = *inputs.entry(name).or_insert_with(|| {
-                let known = built_in(Api::WebGpu, Stage::Compute, true, false, &Semantic::parse(semantic, b.span));
-                let mut global = Global::new(name, TypeId::U32, GlobalKind::Input);
-                global
-                    .decorations
-                    .attributes
-                    .extend(known.map(|known| marks::text(marks::BUILT_IN, &[known.name, known.extension])));
+                let (semantic, mut global) =
+                    (Semantic::parse(semantic, b.span), Global::new(name, TypeId::U32, GlobalKind::Input));
+                match built_in(api, Stage::Compute, true, false, &semantic).filter(|_| api == Api::WebGpu) {
+                    Some(known) => {
+                        global.decorations.attributes.push(marks::text(marks::BUILT_IN, &[known.name, known.extension]))
+                    }
+                    None => global.decorations.semantic = Some(semantic),
+                }
                 module.globals.push(global)
             });
             let input = b.global(input, TypeId::U32);
-            Rewrite::Replace(b.load(input))
+            let loaded = b.load(input);
+            let lanes = Primitive::from_kind(Kind::Wave(WaveOp::LaneCount)).filter(|_| api != Api::WebGpu);
+            let lanes = lanes.map(|lanes| b.primitive(lanes, Vec::new(), TypeId::U32));
+            Rewrite::Replace(lanes.map_or(loaded, |lanes| b.binary(BinaryOp::Divide, loaded, lanes)))
         });
     }
 }
