@@ -1,7 +1,7 @@
-//! What the HLSL, GLSL and WGSL back ends have in common.
+//! What the HLSL, GLSL, WGSL and Metal back ends have in common.
 
 use rustc_hash::FxHashMap;
-use slangpad_ir::primitive::{self, Reach, TextureOp, TextureOperands};
+use slangpad_ir::primitive::{self, Kind, Reach, TextureOp, TextureOperands};
 use slangpad_ir::{
     Access, BinaryOp, Function, FunctionId, Global, GlobalId, Module, Op, Scalar, Texture, TextureShape, Type, TypeId,
     Types, Value,
@@ -46,6 +46,22 @@ pub fn used_globals(module: &Module, functions: &[FunctionId]) -> Vec<GlobalId> 
 
 fn global_of(function: &Function, value: Value) -> Option<GlobalId> {
     if let Op::Global(global) = function[value].op { Some(global) } else { None }
+}
+
+/// The texture of each depth comparison, where it is a global.
+pub fn compared_textures(module: &Module) -> Vec<Option<GlobalId>> {
+    let mut textures = Vec::new();
+    for function in module.reachable_functions().into_iter().map(|id| &module.functions[id]) {
+        function.walk(function.body, &mut |_, inst| {
+            if let Op::Primitive { primitive, arguments } = &inst.op
+                && let Kind::Texture(TextureOp::Sample { compare: true, .. } | TextureOp::Gather { compare: true, .. }) =
+                    primitive.kind()
+            {
+                textures.push(named_global(function, arguments[0]));
+            }
+        });
+    }
+    textures
 }
 
 /// The global that a handle is, or is an element of.

@@ -24,6 +24,8 @@ pub enum Rules {
     Natural,
     /// Direct3D's constant buffers, packed into 16-byte registers.
     ConstantRegisters,
+    /// C, with Metal's vectors, which are as large as they are aligned.
+    Metal,
     Std140,
     Std430,
 }
@@ -63,7 +65,7 @@ impl Rules {
 
     pub fn scalar_size(self, scalar: Scalar) -> u32 {
         match scalar {
-            Scalar::Bool if matches!(self, Self::Cuda | Self::Cpu | Self::C) => 1,
+            Scalar::Bool if matches!(self, Self::Cuda | Self::Cpu | Self::C | Self::Metal) => 1,
             Scalar::Bool => 4,
             _ => scalar.bits() / 8,
         }
@@ -74,6 +76,7 @@ impl Rules {
         let (size, align) = match self {
             Self::Cuda if element == Scalar::F16 && len > 1 => (stride * len.next_multiple_of(2), 2 * stride),
             Self::Cuda if len != 3 => (stride * len, (stride * len).min(REGISTER)),
+            Self::Metal => (stride * len.next_power_of_two(), stride * len.next_power_of_two()),
             Self::Std140 | Self::Std430 => (stride * len, stride * len.next_power_of_two()),
             _ => (stride * len, stride),
         };

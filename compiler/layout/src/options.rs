@@ -13,6 +13,7 @@ pub enum Api {
     Direct3D,
     Vulkan,
     WebGpu,
+    Metal,
 }
 
 /// What Vulkan buffers use when their type does not say.
@@ -74,6 +75,8 @@ impl Options {
         match (self.api, layout, self.packing) {
             (Api::Cuda, ..) => Rules::Cuda,
             (Api::Cpu, ..) => Rules::Cpu,
+            (Api::Metal, ..) if direct3d == Rules::Natural => Rules::C,
+            (Api::Metal, ..) => Rules::Metal,
             (Api::Direct3D, ..) | (Api::Vulkan, DataLayout::Default, Packing::Direct3D) => direct3d,
             (Api::WebGpu, ..) | (_, DataLayout::Default, Packing::Standard) => standard,
             (_, DataLayout::Std140, _) => Rules::Std140,

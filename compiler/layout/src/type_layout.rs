@@ -117,7 +117,7 @@ impl<'a> TypeLayouts<'a> {
             &Type::Buffer { kind, element, access, layout: data } => {
                 let counted = matches!(kind, BufferKind::Append | BufferKind::Consume);
                 registers.push(if counted { Kind::UnorderedAccess } else { view(access) });
-                if counted && options.has_descriptor_sets() {
+                if counted && options.api != Api::Direct3D {
                     registers.push(Kind::UnorderedAccess);
                 }
                 if kind != BufferKind::ByteAddress {
@@ -142,6 +142,12 @@ impl<'a> TypeLayouts<'a> {
             _ => {}
         }
         for register in registers.into_iter().filter(|_| !options.holds_handles()) {
+            // Metal has one table for all buffers, and one for all textures.
+            let register = match (options.api, &self.types[ty], register) {
+                (Api::Metal, Type::Buffer { .. }, _) => Kind::ConstantBuffer,
+                (Api::Metal, _, Kind::UnorderedAccess) => Kind::ShaderResource,
+                _ => register,
+            };
             layout.take(options.kind(register), 1);
         }
         layout
@@ -165,7 +171,7 @@ fn array(ty: TypeId, mut element: Rc<TypeLayout>, len: u32, options: &Options) -
     }
     if in_own_spaces {
         give_own_spaces(&mut element, &mut 0);
-    } else if options.api == Api::Direct3D {
+    } else if matches!(options.api, Api::Direct3D | Api::Metal) {
         spread(&mut element, len);
     }
     TypeLayout { contents: Contents::Element(element), ..whole }

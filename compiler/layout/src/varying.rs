@@ -135,7 +135,7 @@ impl<'a> Varyings<'a> {
                 let slots = match *leaf {
                     Type::Void => 0,
                     Type::Matrix { rows, layout: MatrixLayout::RowMajor, .. } => rows.into(),
-                    Type::Matrix { rows, .. } if self.api == Api::WebGpu => rows.into(),
+                    Type::Matrix { rows, .. } if matches!(self.api, Api::WebGpu | Api::Metal) => rows.into(),
                     Type::Matrix { columns, .. } => columns.into(),
                     _ => 1,
                 };

@@ -4,14 +4,13 @@ use slangpad_ir::primitive::AtomicOp;
 use slangpad_ir::{BinaryOp, Primitive, Scalar, Value};
 
 use super::Cpp;
-use super::memory::address;
 use super::operations::{Operand, Operation};
 use super::types::Shape;
 use crate::writer::{Expr, Writer};
 
 impl Cpp {
     pub(super) fn atomic(&mut self, w: &mut Writer, op: AtomicOp, (place, shape): Operand, values: &[Value]) -> Expr {
-        let mut arguments = vec![address(&place)];
+        let mut arguments = vec![place.address()];
         arguments.extend(w.operands(self, values));
         let (stem, cuda_name) = names(op);
         if self.cuda && shape.is_scalar() && has_instruction(op, shape.scalar) {

@@ -103,7 +103,7 @@ impl Cpp {
                 self.helper(w, signature, &mut |_, _| format!("return __builtin_bit_cast({name}, ({words}));"));
                 Expr::call(&load, &[place])
             }
-            _ if is_builtin => Expr::call("__ldg", &[address(&place)]),
+            _ if is_builtin => Expr::call("__ldg", &[place.address()]),
             _ => {
                 let name = self.shape(w, shape);
                 self.load_helper(w, &name, place, &mut |cpp, w| {
@@ -132,8 +132,4 @@ impl Cpp {
         });
         Expr::call(&name, &[place])
     }
-}
-
-pub(super) fn address(place: &Expr) -> Expr {
-    place.without_prefix("*").unwrap_or_else(|| Expr::prefix("&", place))
 }

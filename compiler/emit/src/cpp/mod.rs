@@ -27,6 +27,7 @@ use slangpad_passes::{Pipeline, exits_to_flags, guard, scalarize, simplify, stat
 use slangpad_source::{Diagnostic, Span};
 
 pub use self::entry::kernel_name;
+pub(crate) use self::reserved::KEYWORDS;
 use crate::writer::{Syntax, Text, Writer};
 use crate::{Needs, Options, Output};
 

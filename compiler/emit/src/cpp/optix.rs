@@ -8,7 +8,6 @@ use slangpad_ir::{Direction, EntryPoint, Primitive, Stage, TypeId, Value};
 use slangpad_layout::{Memory, Rules, is_uniform};
 
 use super::Cpp;
-use super::memory::address;
 use crate::writer::{Dialect, Expr, Writer, list};
 
 /// How many words of attributes OptiX carries.
@@ -75,7 +74,7 @@ impl Cpp {
         let (wish, result, parameters, body) = match op {
             RayOp::Trace | RayOp::TraceMotion => {
                 arguments.extend((op == RayOp::Trace).then(|| Expr::atom("0.0f")));
-                arguments.push(address(&last));
+                arguments.push(last.address());
                 let parameters = "OptixTraversableHandle scene, unsigned flags, unsigned mask, unsigned offset, \
                                   unsigned stride, unsigned miss, float3 origin, float tMin, float3 direction, \
                                   float tMax, float time, void* payload";

@@ -4,7 +4,7 @@ use slangpad_ir::primitive::Dialect;
 
 use crate::writer::Reserved;
 
-const KEYWORDS: &str = "
+pub(crate) const KEYWORDS: &str = "
     alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class co_await
     co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete do
     double dynamic_cast else enum explicit export extern false float for friend goto if inline int long mutable namespace

@@ -87,7 +87,7 @@ impl Dialect for Wgsl {
             }
             Op::Call { function: callee, ref arguments } => {
                 let argument = |&argument: &Value| match w.operand(self, argument) {
-                    place if function.is_place(argument) => address(&place),
+                    place if function.is_place(argument) => place.address(),
                     operand => operand,
                 };
                 let arguments: Vec<_> = arguments.iter().map(argument).collect();
@@ -132,8 +132,4 @@ impl Dialect for Wgsl {
             _ => {}
         }
     }
-}
-
-pub(super) fn address(place: &Expr) -> Expr {
-    place.without_prefix("*").unwrap_or_else(|| Expr::prefix("&", place))
 }

@@ -10,8 +10,8 @@ mod storage;
 mod types;
 
 use rustc_hash::FxHashSet;
-use slangpad_ir::primitive::{self, Kind, TextureOp};
-use slangpad_ir::{Arena, Function, FunctionId, GlobalId, Module, Op, Scalar, Stage, StructId, Types, Value};
+use slangpad_ir::primitive;
+use slangpad_ir::{Arena, Function, FunctionId, GlobalId, Op, Scalar, Stage, StructId, Types, Value};
 use slangpad_layout::Api;
 use slangpad_passes::shading::{
     Passable, atomics_to_loops, copy_pointer_arguments, declare_atomic_memory, declare_stage_io, globals_to_signature,
@@ -21,7 +21,7 @@ use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify};
 use slangpad_source::Diagnostic;
 
 use crate::shading::{
-    Definitions, bind, is_sampled, lacks_on_matrix, name_resources, named_global, outreaches, used_globals,
+    Definitions, bind, compared_textures, is_sampled, lacks_on_matrix, name_resources, outreaches, used_globals,
 };
 use crate::writer::{Syntax, Text, Writer};
 use crate::{Needs, Options, Output};
@@ -103,22 +103,6 @@ impl Wgsl {
             self.directives.push(directive);
         }
     }
-}
-
-/// The texture of each depth comparison, where it is a global.
-fn compared_textures(module: &Module) -> Vec<Option<GlobalId>> {
-    let mut textures = Vec::new();
-    for function in module.reachable_functions().into_iter().map(|id| &module.functions[id]) {
-        function.walk(function.body, &mut |_, inst| {
-            if let Op::Primitive { primitive, arguments } = &inst.op
-                && let Kind::Texture(TextureOp::Sample { compare: true, .. } | TextureOp::Gather { compare: true, .. }) =
-                    primitive.kind()
-            {
-                textures.push(named_global(function, arguments[0]));
-            }
-        });
-    }
-    textures
 }
 
 fn lacks(types: &Types, function: &Function, value: Value) -> bool {

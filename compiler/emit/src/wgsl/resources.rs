@@ -5,7 +5,6 @@ use slangpad_ir::{BinaryOp, BufferKind, Scalar, Texture, Type, TypeId, Value};
 use slangpad_layout::{Memory, Rules};
 
 use super::Wgsl;
-use super::expressions::address;
 use super::types::texel_scalar;
 use crate::shading::{has_levels, named_global, present, rank, texel, texture_operands};
 use crate::writer::{COMPONENTS, Expr, Writer, list};
@@ -15,7 +14,7 @@ impl Wgsl {
         let types = &w.module.types;
         match (op, &types[w.function().ty(buffer)]) {
             (BufferOp::Length, &Type::Buffer { kind, .. }) => {
-                let length = Expr::call("arrayLength", &[address(&w.operand(self, buffer))]);
+                let length = Expr::call("arrayLength", &[w.operand(self, buffer).address()]);
                 if kind == BufferKind::ByteAddress {
                     Expr::binary(BinaryOp::Multiply, &length, &Expr::atom("4u"))
                 } else {
@@ -33,7 +32,7 @@ impl Wgsl {
         if !matches!(w.module.types[w.function().ty(arguments[0])], Type::Atomic(_)) {
             return w.unsupported("an atomic operation on anything but a buffer or group-shared memory");
         }
-        let mut operands = vec![address(&w.operand(self, arguments[0]))];
+        let mut operands = vec![w.operand(self, arguments[0]).address()];
         if op != AtomicOp::CompareExchange {
             operands.extend(w.operands(self, &arguments[1..]));
             return Expr::call(&format!("atomic{op:?}"), &operands);

@@ -100,6 +100,11 @@ impl Expr {
         self.text.strip_prefix(symbol).filter(|_| self.precedence == Precedence::Prefix).map(Self::atom)
     }
 
+    /// A pointer to this place.
+    pub fn address(&self) -> Self {
+        self.without_prefix("*").unwrap_or_else(|| Self::prefix("&", self))
+    }
+
     /// The opposite of a `bool`.
     pub fn negated(&self) -> Self {
         self.without_prefix("!").unwrap_or_else(|| Self::prefix("!", self))

@@ -127,10 +127,7 @@ impl Writer<'_> {
                 let place = self.operand(dialect, place).member(&lanes.to_string());
                 Expr::atom(format!("{place} = {}", self.operand(dialect, value)))
             }
-            Op::AddressOf(place) => {
-                let place = self.operand(dialect, place);
-                place.without_prefix("*").unwrap_or_else(|| Expr::prefix("&", &place))
-            }
+            Op::AddressOf(place) => self.operand(dialect, place).address(),
             Op::Offset { pointer, count } => {
                 Expr::binary(BinaryOp::Add, &self.operand(dialect, pointer), &self.operand(dialect, count))
             }

@@ -17,6 +17,8 @@ pub struct Reserved {
     pub declared: &'static str,
     /// Nothing may start with these.
     pub prefixes: &'static [&'static str],
+    /// The keywords of the language that this one extends.
+    inherited: &'static str,
     dialect: primitive::Dialect,
     index: OnceLock<FxHashMap<&'static str, Reach>>,
 }
@@ -35,7 +37,12 @@ impl Reserved {
         [keywords, builtins, declared]: [&'static str; 3],
         prefixes: &'static [&'static str],
     ) -> Self {
-        Self { keywords, builtins, declared, prefixes, dialect, index: OnceLock::new() }
+        Self { keywords, builtins, declared, prefixes, inherited: "", dialect, index: OnceLock::new() }
+    }
+
+    pub const fn with_keywords(mut self, inherited: &'static str) -> Self {
+        self.inherited = inherited;
+        self
     }
 
     fn forbids(&self, name: &str, reach: Reach) -> bool {
@@ -45,6 +52,7 @@ impl Reserved {
                 .chain(Primitive::reserved_words(self.dialect).map(|word| (word, Reach::Local)))
                 .chain(words(self.builtins, Reach::Local))
                 .chain(words(self.keywords, Reach::Field))
+                .chain(words(self.inherited, Reach::Field))
                 .collect()
         });
         index.get(name).is_some_and(|&forbidden| reach >= forbidden)

@@ -1,7 +1,9 @@
 //! Barriers and memory fences.
 
 use super::row::{Effects, Kind, Row, row};
-use super::spelling::{CPP, CUDA, GLSL, HLSL, INTERPRETER, Keys, Need, Spelling, WGSL, by_back_end, extension, spell};
+use super::spelling::{
+    CPP, CUDA, GLSL, HLSL, INTERPRETER, Keys, METAL, Need, Spelling, WGSL, by_back_end, extension, spell,
+};
 
 /// Which threads wait for one another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +24,10 @@ const INTERPRETED: Spelling = by_back_end(INTERPRETER);
 const CPP_FENCE: Spelling = spell(CPP, "__atomic_thread_fence(__ATOMIC_SEQ_CST)");
 const SYNC_THREADS: Spelling = spell(CUDA, "__syncthreads()");
 const SUBGROUP: Spelling = spell(GLSL, "subgroupBarrier()").needing(&[extension("GL_KHR_shader_subgroup_basic")]);
+const METAL_GROUP: Spelling = spell(METAL, "threadgroup_barrier(mem_flags::mem_threadgroup)");
+const METAL_DEVICE: Spelling = spell(METAL, "threadgroup_barrier(mem_flags::mem_device | mem_flags::mem_texture)");
+const METAL_ALL: Spelling =
+    spell(METAL, "threadgroup_barrier(mem_flags::mem_threadgroup | mem_flags::mem_device | mem_flags::mem_texture)");
 
 /// GLSL's plain `barrier()` orders group-shared memory only.
 const fn control_barrier(template: &'static str) -> Spelling {
@@ -29,7 +35,8 @@ const fn control_barrier(template: &'static str) -> Spelling {
     spell(GLSL, template).needing(NEEDS)
 }
 
-// WGSL has no fence without a wait, so its fences wait too. Its `storageBarrier` is the only one for device memory.
+// WGSL and Metal have no fence without a wait, so their fences wait too.
+// WGSL's `storageBarrier` is the only one for device memory.
 pub(super) const ROWS: &[Row] = &[
     barrier(
         "group_fence",
@@ -40,6 +47,7 @@ pub(super) const ROWS: &[Row] = &[
             spell(HLSL, "GroupMemoryBarrier()"),
             spell(GLSL, "memoryBarrierShared()"),
             spell(WGSL, "workgroupBarrier()"),
+            METAL_GROUP,
             INTERPRETED,
         ],
     ),
@@ -52,6 +60,7 @@ pub(super) const ROWS: &[Row] = &[
             spell(HLSL, "DeviceMemoryBarrier()"),
             spell(GLSL, "memoryBarrier()"),
             spell(WGSL, "storageBarrier()"),
+            METAL_DEVICE,
             INTERPRETED,
         ],
     ),
@@ -63,6 +72,7 @@ pub(super) const ROWS: &[Row] = &[
             CPP_FENCE,
             spell(HLSL, "AllMemoryBarrier()"),
             spell(GLSL, "memoryBarrier()"),
+            METAL_ALL,
             INTERPRETED,
         ],
     ),
@@ -74,6 +84,7 @@ pub(super) const ROWS: &[Row] = &[
             spell(HLSL, "GroupMemoryBarrierWithGroupSync()"),
             spell(GLSL, "barrier()"),
             spell(WGSL, "workgroupBarrier()"),
+            METAL_GROUP,
             INTERPRETED,
         ],
     ),
@@ -88,6 +99,7 @@ pub(super) const ROWS: &[Row] = &[
                  gl_StorageSemanticsBuffer | gl_StorageSemanticsImage, gl_SemanticsAcquireRelease)",
             ),
             spell(WGSL, "storageBarrier()"),
+            METAL_DEVICE,
             INTERPRETED,
         ],
     ),
@@ -102,6 +114,7 @@ pub(super) const ROWS: &[Row] = &[
                  gl_StorageSemanticsShared | gl_StorageSemanticsBuffer | gl_StorageSemanticsImage, \
                  gl_SemanticsAcquireRelease)",
             ),
+            METAL_ALL,
             INTERPRETED,
         ],
     ),
@@ -109,6 +122,12 @@ pub(super) const ROWS: &[Row] = &[
     barrier(
         "wave_barrier",
         BarrierOp::Wave,
-        &[spell(CUDA, "__syncwarp($0)"), spell(HLSL, "GroupMemoryBarrier()"), SUBGROUP, INTERPRETED],
+        &[
+            spell(CUDA, "__syncwarp($0)"),
+            spell(HLSL, "GroupMemoryBarrier()"),
+            SUBGROUP,
+            spell(METAL, "simdgroup_barrier(mem_flags::mem_threadgroup)"),
+            INTERPRETED,
+        ],
     ),
 ];

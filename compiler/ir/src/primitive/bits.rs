@@ -2,7 +2,7 @@
 
 use super::evaluator::{Evaluator, IntegerFunction};
 use super::row::{Row, maths, pure};
-use super::spelling::{CPP, CUDA, GLSL, HLSL, INT32, INT64, U32, WGSL, shader_model, spell};
+use super::spelling::{CPP, CUDA, GLSL, HLSL, INT32, INT64, METAL, U32, WGSL, shader_model, spell};
 
 const fn unary(function: fn(i128, u32) -> i128) -> Evaluator {
     Evaluator::integer(IntegerFunction::Unary(function))
@@ -28,6 +28,7 @@ pub(super) const ROWS: &[Row] = &[
             spell(CPP, "$R(__builtin_popcount($0))").on(INT32),
             spell(HLSL, "countbits($0)").on(INT32).scalar_only(),
             spell(GLSL, "$R(bitCount($0))").on(INT32),
+            spell(METAL, "$R(popcount($0))").on(INT32),
             spell(WGSL, "$R(countOneBits($0))").on(INT32),
         ],
     ),
@@ -39,6 +40,7 @@ pub(super) const ROWS: &[Row] = &[
             spell(CPP, "$0 == 0 ? ~0u : 31u - __builtin_clz($0)").on(U32),
             spell(HLSL, "firstbithigh($0)").on(INT32).scalar_only(),
             spell(GLSL, "$R(findMSB($0))").on(INT32),
+            spell(METAL, "31u - clz($0)").on(U32),
             spell(WGSL, "$R(firstLeadingBit($0))").on(INT32),
         ],
     ),
@@ -50,6 +52,7 @@ pub(super) const ROWS: &[Row] = &[
             spell(CPP, "$R(__builtin_ffs($0) - 1)").on(INT32),
             spell(HLSL, "firstbitlow($0)").on(INT32).scalar_only(),
             spell(GLSL, "$R(findLSB($0))").on(INT32),
+            spell(METAL, "$0 == 0 ? $R(-1) : $R(ctz($0))").on(INT32).scalar_only(),
             spell(WGSL, "$R(firstTrailingBit($0))").on(INT32),
         ],
     ),
@@ -60,6 +63,7 @@ pub(super) const ROWS: &[Row] = &[
             spell(CUDA, "__brev($0)").on(U32),
             spell(HLSL, "reversebits($0)").on(U32).scalar_only(),
             spell(GLSL, "bitfieldReverse($0)").on(INT32),
+            spell(METAL, "reverse_bits($0)").on(INT32),
             spell(WGSL, "reverseBits($0)").on(INT32),
         ],
     ),

@@ -1,7 +1,9 @@
 //! Operations of the rasteriser's stages: derivatives, interpolation, geometry streams and mesh output.
 
 use super::row::{Effects, Kind, Row, row, spelled};
-use super::spelling::{F32, GLSL, HLSL, Keys, Need, Spelling, WGSL, by_back_end, extension, shader_model, spell};
+use super::spelling::{
+    F32, GLSL, HLSL, Keys, METAL, Need, Spelling, WGSL, by_back_end, extension, shader_model, spell,
+};
 
 /// Operations on a stage's inputs and outputs, which GLSL keeps in globals. Operands are listed in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,11 +25,12 @@ const INTERLOCK: &[(Keys, Need)] = &[extension("GL_ARB_fragment_shader_interlock
 
 /// GLSL and WGSL differentiate `float` alone.
 macro_rules! derivative {
-    ($name:literal, $glsl:literal, $wgsl:literal $(, $hlsl:literal)?) => {
+    ($name:literal, $glsl:literal, $wgsl:literal, $metal:literal $(, $hlsl:literal)?) => {
         spelled($name, Effects::Convergent, &[
             $(spell(HLSL, concat!($hlsl, "($0)")),)?
             spell(GLSL, concat!($glsl, "($0)")).on(F32),
             spell(WGSL, concat!($wgsl, "($0)")).on(F32),
+            spell(METAL, concat!($metal, "($0)")),
         ])
         .elementwise()
     };
@@ -42,15 +45,15 @@ const fn interpolate(name: &'static str, spellings: &'static [Spelling]) -> Row 
 }
 
 pub(super) const ROWS: &[Row] = &[
-    derivative!("ddx", "dFdx", "dpdx", "ddx"),
-    derivative!("ddy", "dFdy", "dpdy", "ddy"),
-    derivative!("ddx_coarse", "dFdxCoarse", "dpdxCoarse", "ddx_coarse"),
-    derivative!("ddy_coarse", "dFdyCoarse", "dpdyCoarse", "ddy_coarse"),
-    derivative!("ddx_fine", "dFdxFine", "dpdxFine", "ddx_fine"),
-    derivative!("ddy_fine", "dFdyFine", "dpdyFine", "ddy_fine"),
-    derivative!("fwidth", "fwidth", "fwidth", "fwidth"),
-    derivative!("fwidth_coarse", "fwidthCoarse", "fwidthCoarse"),
-    derivative!("fwidth_fine", "fwidthFine", "fwidthFine"),
+    derivative!("ddx", "dFdx", "dpdx", "dfdx", "ddx"),
+    derivative!("ddy", "dFdy", "dpdy", "dfdy", "ddy"),
+    derivative!("ddx_coarse", "dFdxCoarse", "dpdxCoarse", "dfdx", "ddx_coarse"),
+    derivative!("ddy_coarse", "dFdyCoarse", "dpdyCoarse", "dfdy", "ddy_coarse"),
+    derivative!("ddx_fine", "dFdxFine", "dpdxFine", "dfdx", "ddx_fine"),
+    derivative!("ddy_fine", "dFdyFine", "dpdyFine", "dfdy", "ddy_fine"),
+    derivative!("fwidth", "fwidth", "fwidth", "fwidth", "fwidth"),
+    derivative!("fwidth_coarse", "fwidthCoarse", "fwidthCoarse", "fwidth"),
+    derivative!("fwidth_fine", "fwidthFine", "fwidthFine", "fwidth"),
     spelled(
         "is_helper_lane",
         Effects::Convergent,

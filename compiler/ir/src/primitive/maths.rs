@@ -5,8 +5,8 @@
 use super::evaluator::{Evaluator, IntegerFunction as Integer, RealFunction as Real};
 use super::row::{Row, maths, pure};
 use super::spelling::{
-    BOOL, C, CUDA, F16, F32, F64, FLOATS, GLSL, HLSL, INT32, INT64, INTEGERS, SHADING, SIGNED, WGSL, shader_model,
-    spell,
+    BOOL, C, CUDA, F16, F32, F64, FLOATS, GLSL, HLSL, INT32, INT64, INTEGERS, METAL, SHADING, SIGNED, WGSL,
+    shader_model, spell,
 };
 
 const fn unary(function: fn(f64) -> f64) -> Evaluator {
@@ -55,25 +55,29 @@ pub(super) const ROWS: &[Row] = &[
     elementary!("sinh", SHADING, unary(f64::sinh)),
     elementary!("cosh", SHADING, unary(f64::cosh)),
     elementary!("tanh", SHADING, unary(f64::tanh)),
-    elementary!("asinh", GLSL | WGSL, unary(f64::asinh)),
-    elementary!("acosh", GLSL | WGSL, unary(f64::acosh)),
-    elementary!("atanh", GLSL | WGSL, unary(f64::atanh)),
+    elementary!("asinh", GLSL | WGSL | METAL, unary(f64::asinh)),
+    elementary!("acosh", GLSL | WGSL | METAL, unary(f64::acosh)),
+    elementary!("atanh", GLSL | WGSL | METAL, unary(f64::atanh)),
     elementary!("exp", SHADING, unary(f64::exp)),
     elementary!("exp2", SHADING, unary(f64::exp2)),
     elementary!("log", SHADING, unary(f64::ln)),
     elementary!("log2", SHADING, unary(f64::log2)),
-    elementary!("log10", HLSL, unary(f64::log10)),
+    elementary!("log10", HLSL | METAL, unary(f64::log10)),
     elementary!("pow", SHADING, binary(f64::powf)),
     maths(
         "atan2",
         binary(f64::atan2),
-        &[spell(C, "atan2($*)"), spell(HLSL | WGSL, "atan2($*)").on(F16 | F32), spell(GLSL, "atan($*)").on(F16 | F32)],
+        &[
+            spell(C, "atan2($*)"),
+            spell(HLSL | WGSL | METAL, "atan2($*)").on(F16 | F32),
+            spell(GLSL, "atan($*)").on(F16 | F32),
+        ],
     ),
     maths("sqrt", unary(f64::sqrt), &[spell(C | SHADING, "sqrt($0)")]),
     maths(
         "rsqrt",
         unary(|x| 1.0 / x.sqrt()),
-        &[spell(CUDA | HLSL, "rsqrt($0)"), spell(GLSL, "inversesqrt($0)"), spell(WGSL, "inverseSqrt($0)")],
+        &[spell(CUDA | HLSL | METAL, "rsqrt($0)"), spell(GLSL, "inversesqrt($0)"), spell(WGSL, "inverseSqrt($0)")],
     ),
     maths("rcp", unary(f64::recip), &[spell(HLSL, "rcp($0)")]),
     maths("floor", unary(f64::floor), &[spell(C | SHADING, "floor($0)")]),
@@ -83,15 +87,15 @@ pub(super) const ROWS: &[Row] = &[
     maths(
         "rint",
         unary(f64::round_ties_even),
-        &[spell(C, "rint($0)"), spell(HLSL | WGSL, "round($0)"), spell(GLSL, "roundEven($0)")],
+        &[spell(C | METAL, "rint($0)"), spell(HLSL | WGSL, "round($0)"), spell(GLSL, "roundEven($0)")],
     ),
     maths(
         "frac",
         unary(|x| x - x.floor()),
-        &[spell(C, "$0 - floor($0)"), spell(HLSL, "frac($0)"), spell(GLSL | WGSL, "fract($0)")],
+        &[spell(C, "$0 - floor($0)"), spell(HLSL, "frac($0)"), spell(GLSL | WGSL | METAL, "fract($0)")],
     ),
-    maths("fmod", binary(|x, y| x % y), &[spell(C | HLSL, "fmod($*)"), spell(WGSL, "$0 % $1")]),
-    maths("copysign", binary(f64::copysign), &[spell(C, "copysign($*)")]),
+    maths("fmod", binary(|x, y| x % y), &[spell(C | HLSL | METAL, "fmod($*)"), spell(WGSL, "$0 % $1")]),
+    maths("copysign", binary(f64::copysign), &[spell(C | METAL, "copysign($*)")]),
     maths(
         "abs",
         Evaluator::both(Real::Unary(f64::abs), Integer::Unary(|x, _| x.abs())),
@@ -134,44 +138,56 @@ pub(super) const ROWS: &[Row] = &[
     maths(
         "saturate",
         unary(|x| clamp(x, 0.0, 1.0)),
-        &[spell(HLSL | WGSL, "saturate($0)"), spell(GLSL, "clamp($0, 0.0, 1.0)").on(F32)],
+        &[spell(HLSL | WGSL | METAL, "saturate($0)"), spell(GLSL, "clamp($0, 0.0, 1.0)").on(F32)],
     ),
-    maths("fma", ternary(f64::mul_add), &[spell(C | GLSL | WGSL, "fma($*)"), spell(HLSL, "fma($*)").on(F64)]),
+    maths("fma", ternary(f64::mul_add), &[spell(C | GLSL | WGSL | METAL, "fma($*)"), spell(HLSL, "fma($*)").on(F64)]),
     maths(
         "step",
         binary(|edge, x| f64::from(u8::from(x >= edge))),
-        &[spell(HLSL, "step($*)").on(F16 | F32), spell(GLSL | WGSL, "step($*)")],
+        &[spell(HLSL, "step($*)").on(F16 | F32), spell(GLSL | WGSL | METAL, "step($*)")],
     ),
-    maths("isnan", test(f64::is_nan), &[spell(C | GLSL, "isnan($0)"), spell(HLSL, "isnan($0)").on(F16 | F32)]),
-    maths("isinf", test(f64::is_infinite), &[spell(C | GLSL, "isinf($0)"), spell(HLSL, "isinf($0)").on(F16 | F32)]),
-    maths("isfinite", test(f64::is_finite), &[spell(C, "isfinite($0)"), spell(HLSL, "isfinite($0)").on(F16 | F32)]),
+    maths("isnan", test(f64::is_nan), &[spell(C | GLSL | METAL, "isnan($0)"), spell(HLSL, "isnan($0)").on(F16 | F32)]),
+    maths(
+        "isinf",
+        test(f64::is_infinite),
+        &[spell(C | GLSL | METAL, "isinf($0)"), spell(HLSL, "isinf($0)").on(F16 | F32)],
+    ),
+    maths(
+        "isfinite",
+        test(f64::is_finite),
+        &[spell(C | METAL, "isfinite($0)"), spell(HLSL, "isfinite($0)").on(F16 | F32)],
+    ),
     // These round more than once, so the interpreter runs their bodies and rounds where CUDA does.
     pure("mad", &[spell(HLSL, "mad($*)"), spell(GLSL | WGSL, "fma($*)").on(FLOATS)]).elementwise(),
-    pure("lerp", &[spell(HLSL, "lerp($*)").on(F16 | F32), spell(GLSL | WGSL, "mix($*)")]).elementwise(),
+    pure("lerp", &[spell(HLSL, "lerp($*)").on(F16 | F32), spell(GLSL | WGSL | METAL, "mix($*)")]).elementwise(),
     // WGSL rejects constant edges that are equal or reversed, which the other targets accept.
-    pure("smoothstep", &[spell(HLSL | GLSL, "smoothstep($*)").on(F16 | F32)]).elementwise(),
-    pure("degrees", &[spell(SHADING, "degrees($0)").on(F16 | F32)]).elementwise(),
-    pure("radians", &[spell(SHADING, "radians($0)").on(F16 | F32)]).elementwise(),
+    pure("smoothstep", &[spell(HLSL | GLSL | METAL, "smoothstep($*)").on(F16 | F32)]).elementwise(),
+    pure("degrees", &[spell(HLSL | GLSL | WGSL, "degrees($0)").on(F16 | F32)]).elementwise(),
+    pure("radians", &[spell(HLSL | GLSL | WGSL, "radians($0)").on(F16 | F32)]).elementwise(),
     // The operands of the rest are vectors of two or more components, or matrices.
-    pure("all", &[spell(HLSL, "all($0)"), spell(GLSL | WGSL, "all($0)").on(BOOL)]),
-    pure("any", &[spell(HLSL, "any($0)"), spell(GLSL | WGSL, "any($0)").on(BOOL)]),
+    pure("all", &[spell(HLSL, "all($0)"), spell(GLSL | WGSL | METAL, "all($0)").on(BOOL)]),
+    pure("any", &[spell(HLSL, "any($0)"), spell(GLSL | WGSL | METAL, "any($0)").on(BOOL)]),
     pure(
         "dot",
-        &[spell(HLSL, "dot($*)").on(F16 | F32 | INT32), spell(GLSL, "dot($*)").on(FLOATS), spell(WGSL, "dot($*)")],
+        &[
+            spell(HLSL, "dot($*)").on(F16 | F32 | INT32),
+            spell(GLSL | METAL, "dot($*)").on(FLOATS),
+            spell(WGSL, "dot($*)"),
+        ],
     ),
-    pure("cross", &[spell(HLSL, "cross($*)").on(F16 | F32), spell(GLSL | WGSL, "cross($*)").on(FLOATS)]),
+    pure("cross", &[spell(HLSL, "cross($*)").on(F16 | F32), spell(GLSL | WGSL | METAL, "cross($*)").on(FLOATS)]),
     pure("length", &[spell(SHADING, "length($0)").on(F16 | F32)]),
     pure("distance", &[spell(SHADING, "distance($*)").on(F16 | F32)]),
     pure("normalize", &[spell(SHADING, "normalize($0)").on(F16 | F32)]),
     pure("reflect", &[spell(SHADING, "reflect($*)").on(F16 | F32)]),
     pure("refract", &[spell(SHADING, "refract($*)").on(F32)]),
     pure("faceforward", &[spell(HLSL | GLSL, "faceforward($*)").on(F16 | F32), spell(WGSL, "faceForward($*)")]),
-    // A row of a Slang matrix is a column in GLSL and WGSL, so their products run the other way.
-    pure("mul", &[spell(HLSL, "mul($*)").on(F16 | F32 | INT32), spell(GLSL | WGSL, "$1 * $0").on(FLOATS)]),
-    pure("transpose", &[spell(HLSL, "transpose($0)"), spell(GLSL | WGSL, "transpose($0)").on(FLOATS)]),
+    // A row of a Slang matrix is a column in GLSL, WGSL and Metal, so their products run the other way.
+    pure("mul", &[spell(HLSL, "mul($*)").on(F16 | F32 | INT32), spell(GLSL | WGSL | METAL, "$1 * $0").on(FLOATS)]),
+    pure("transpose", &[spell(HLSL, "transpose($0)"), spell(GLSL | WGSL | METAL, "transpose($0)").on(FLOATS)]),
     pure(
         "determinant",
-        &[spell(HLSL, "determinant($0)").on(F16 | F32), spell(GLSL | WGSL, "determinant($0)").on(FLOATS)],
+        &[spell(HLSL, "determinant($0)").on(F16 | F32), spell(GLSL | WGSL | METAL, "determinant($0)").on(FLOATS)],
     ),
     pure("inverse", &[spell(GLSL, "inverse($0)")]),
     pure("dot2add", &[spell(HLSL, "dot2add($*)").needing(&[shader_model(64)])]),

@@ -24,9 +24,10 @@ pub(super) const CPP: Dialects = 1 << Dialect::Cpp as u8;
 pub(super) const HLSL: Dialects = 1 << Dialect::Hlsl as u8;
 pub(super) const GLSL: Dialects = 1 << Dialect::Glsl as u8;
 pub(super) const WGSL: Dialects = 1 << Dialect::Wgsl as u8;
+pub(super) const METAL: Dialects = 1 << Dialect::Metal as u8;
 pub(super) const INTERPRETER: Dialects = 1 << Dialect::Interpreter as u8;
 pub(super) const C: Dialects = CUDA | CPP;
-pub(super) const SHADING: Dialects = HLSL | GLSL | WGSL;
+pub(super) const SHADING: Dialects = HLSL | GLSL | WGSL | METAL;
 pub(super) const EVERYWHERE: Dialects = !0;
 
 /// A set of keys, a bit each.

@@ -5,8 +5,8 @@
 
 use super::row::{Effects, Kind, Row, row, spelled};
 use super::spelling::{
-    BOOL, CUDA, F16, F32, F64, GLSL, HLSL, I8, I16, INT32, INT64, INTEGERS, INTERPRETER, Keys, Need, Spelling, U8, U16,
-    U32, U64, WGSL, by_back_end, extension, shader_model, spell,
+    BOOL, CUDA, F16, F32, F64, GLSL, HLSL, I8, I16, INT32, INT64, INTEGERS, INTERPRETER, Keys, METAL, Need, Spelling,
+    U8, U16, U32, U64, WGSL, by_back_end, extension, shader_model, spell,
 };
 
 /// Operands are listed in order. Masks and lanes are `uint`s.
@@ -65,6 +65,11 @@ const fn wgsl(template: &'static str) -> Spelling {
     spell(WGSL, template).needing(SUBGROUPS).on(!BOOL)
 }
 
+/// Nor do Metal's take 64-bit integers.
+const fn metal(template: &'static str) -> Spelling {
+    spell(METAL, template).on(!(BOOL | INT64))
+}
+
 const fn wave(name: &'static str, spellings: &'static [Spelling]) -> Row {
     spelled(name, Effects::Convergent, spellings)
 }
@@ -73,13 +78,14 @@ const fn each(name: &'static str, spellings: &'static [Spelling]) -> Row {
     wave(name, spellings).elementwise()
 }
 
-/// A reduction or a scan that HLSL, GLSL and WGSL all have.
+/// A reduction or a scan that every shading language has.
 macro_rules! arithmetic {
-    ($name:literal, $hlsl:literal, $subgroup:literal $(, $keys:expr)?) => {
+    ($name:literal, $hlsl:literal, $subgroup:literal, $metal:literal $(, $keys:expr)?) => {
         each($name, &[
             hlsl(concat!($hlsl, "($0)"))$(.on($keys))?,
             glsl(concat!($subgroup, "($0)"), ARITHMETIC),
             wgsl(concat!($subgroup, "($0)")),
+            metal(concat!($metal, "($0)")),
         ])
     };
 }
@@ -96,7 +102,7 @@ pub(super) const ROWS: &[Row] = &[
             spell(CUDA, "(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % 32"),
             hlsl("WaveGetLaneIndex()"),
             glsl("gl_SubgroupInvocationID", BASIC),
-            by_back_end(WGSL).needing(SUBGROUPS),
+            by_back_end(WGSL | METAL).needing(SUBGROUPS),
             INTERPRETED,
         ],
     ),
@@ -108,7 +114,7 @@ pub(super) const ROWS: &[Row] = &[
             spell(CUDA, "32u"),
             hlsl("WaveGetLaneCount()"),
             glsl("gl_SubgroupSize", BASIC),
-            by_back_end(WGSL).needing(SUBGROUPS),
+            by_back_end(WGSL | METAL).needing(SUBGROUPS),
             INTERPRETED,
         ],
     ),
@@ -120,7 +126,7 @@ pub(super) const ROWS: &[Row] = &[
             spell(CUDA, "(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) / 32"),
             glsl("gl_SubgroupID", BASIC),
             by_back_end(HLSL).needing(MODEL_60),
-            by_back_end(WGSL).needing(SUBGROUPS),
+            by_back_end(WGSL | METAL).needing(SUBGROUPS),
             INTERPRETED,
         ],
     ),
@@ -132,6 +138,7 @@ pub(super) const ROWS: &[Row] = &[
             hlsl("WaveActiveBallot(true).x"),
             glsl("subgroupBallot(true).x", BALLOT),
             wgsl("subgroupBallot(true).x"),
+            metal("uint(ulong(simd_active_threads_mask()))"),
             by_back_end(CUDA | INTERPRETER),
         ],
     ),
@@ -146,6 +153,7 @@ pub(super) const ROWS: &[Row] = &[
             hlsl("WaveActiveBallot($0).x & $1"),
             glsl("subgroupBallot($0).x & $1", BALLOT),
             wgsl("subgroupBallot($0).x & $1").on(BOOL),
+            metal("uint(ulong(simd_ballot($0))) & $1").on(BOOL),
             INTERPRETED,
         ],
     ),
@@ -160,6 +168,8 @@ pub(super) const ROWS: &[Row] = &[
             hlsl("WaveReadLaneAt($0, $1)"),
             glsl("subgroupShuffle($0, $1)", SHUFFLE),
             wgsl("subgroupShuffle($0, $1)"),
+            metal("simd_shuffle($0, ushort($1))"),
+            metal("bool(simd_shuffle(uint($0), ushort($1)))").on(BOOL).scalar_only(),
             spell(WGSL, "subgroupShuffle(u32($0), $1) != 0").needing(SUBGROUPS).scalar_only(),
             INTERPRETED,
         ],
@@ -167,7 +177,12 @@ pub(super) const ROWS: &[Row] = &[
     .elementwise(),
     each(
         "wave_read_lane",
-        &[hlsl("WaveReadLaneAt($*)"), glsl("subgroupShuffle($*)", SHUFFLE), wgsl("subgroupShuffle($*)")],
+        &[
+            hlsl("WaveReadLaneAt($*)"),
+            glsl("subgroupShuffle($*)", SHUFFLE),
+            wgsl("subgroupShuffle($*)"),
+            metal("simd_shuffle($0, ushort($1))"),
+        ],
     ),
     each(
         "wave_read_first",
@@ -175,14 +190,39 @@ pub(super) const ROWS: &[Row] = &[
             hlsl("WaveReadLaneFirst($0)"),
             glsl("subgroupBroadcastFirst($0)", BALLOT),
             wgsl("subgroupBroadcastFirst($0)"),
+            metal("simd_broadcast_first($0)"),
         ],
     ),
-    wave("wave_is_first", &[hlsl("WaveIsFirstLane()"), glsl("subgroupElect()", BASIC)]),
-    wave("wave_all", &[hlsl("WaveActiveAllTrue($0)"), glsl("subgroupAll($0)", VOTE), wgsl("subgroupAll($0)").on(BOOL)]),
-    wave("wave_any", &[hlsl("WaveActiveAnyTrue($0)"), glsl("subgroupAny($0)", VOTE), wgsl("subgroupAny($0)").on(BOOL)]),
+    wave(
+        "wave_is_first",
+        &[hlsl("WaveIsFirstLane()"), glsl("subgroupElect()", BASIC), metal("simd_is_first()").on(BOOL)],
+    ),
+    wave(
+        "wave_all",
+        &[
+            hlsl("WaveActiveAllTrue($0)"),
+            glsl("subgroupAll($0)", VOTE),
+            wgsl("subgroupAll($0)").on(BOOL),
+            metal("simd_all($0)").on(BOOL),
+        ],
+    ),
+    wave(
+        "wave_any",
+        &[
+            hlsl("WaveActiveAnyTrue($0)"),
+            glsl("subgroupAny($0)", VOTE),
+            wgsl("subgroupAny($0)").on(BOOL),
+            metal("simd_any($0)").on(BOOL),
+        ],
+    ),
     wave(
         "wave_ballot",
-        &[hlsl("WaveActiveBallot($0)"), glsl("subgroupBallot($0)", BALLOT), wgsl("subgroupBallot($0)").on(BOOL)],
+        &[
+            hlsl("WaveActiveBallot($0)"),
+            glsl("subgroupBallot($0)", BALLOT),
+            wgsl("subgroupBallot($0)").on(BOOL),
+            metal("uint4(as_type<uint2>(ulong(simd_ballot($0))), 0, 0)").on(BOOL),
+        ],
     ),
     wave(
         "wave_count_bits",
@@ -193,15 +233,15 @@ pub(super) const ROWS: &[Row] = &[
         &[hlsl("WavePrefixCountBits($0)"), glsl("subgroupBallotExclusiveBitCount(subgroupBallot($0))", BALLOT)],
     ),
     wave("wave_match", &[spell(HLSL, "WaveMatch($0)").needing(MODEL_65), glsl("subgroupPartitionNV($0)", PARTITIONED)]),
-    arithmetic!("wave_sum", "WaveActiveSum", "subgroupAdd"),
-    arithmetic!("wave_product", "WaveActiveProduct", "subgroupMul"),
-    arithmetic!("wave_min", "WaveActiveMin", "subgroupMin"),
-    arithmetic!("wave_max", "WaveActiveMax", "subgroupMax"),
-    arithmetic!("wave_and", "WaveActiveBitAnd", "subgroupAnd", HLSL_BITS),
-    arithmetic!("wave_or", "WaveActiveBitOr", "subgroupOr", HLSL_BITS),
-    arithmetic!("wave_xor", "WaveActiveBitXor", "subgroupXor", HLSL_BITS),
-    arithmetic!("wave_prefix_sum", "WavePrefixSum", "subgroupExclusiveAdd"),
-    arithmetic!("wave_prefix_product", "WavePrefixProduct", "subgroupExclusiveMul"),
+    arithmetic!("wave_sum", "WaveActiveSum", "subgroupAdd", "simd_sum"),
+    arithmetic!("wave_product", "WaveActiveProduct", "subgroupMul", "simd_product"),
+    arithmetic!("wave_min", "WaveActiveMin", "subgroupMin", "simd_min"),
+    arithmetic!("wave_max", "WaveActiveMax", "subgroupMax", "simd_max"),
+    arithmetic!("wave_and", "WaveActiveBitAnd", "subgroupAnd", "simd_and", HLSL_BITS),
+    arithmetic!("wave_or", "WaveActiveBitOr", "subgroupOr", "simd_or", HLSL_BITS),
+    arithmetic!("wave_xor", "WaveActiveBitXor", "subgroupXor", "simd_xor", HLSL_BITS),
+    arithmetic!("wave_prefix_sum", "WavePrefixSum", "subgroupExclusiveAdd", "simd_prefix_exclusive_sum"),
+    arithmetic!("wave_prefix_product", "WavePrefixProduct", "subgroupExclusiveMul", "simd_prefix_exclusive_product"),
     each("wave_prefix_min", &[glsl("subgroupExclusiveMin($0)", ARITHMETIC)]),
     each("wave_prefix_max", &[glsl("subgroupExclusiveMax($0)", ARITHMETIC)]),
     each("wave_prefix_and", &[glsl("subgroupExclusiveAnd($0)", ARITHMETIC)]),
@@ -210,14 +250,29 @@ pub(super) const ROWS: &[Row] = &[
     each("quad_read_lane", &[hlsl("QuadReadLaneAt($*)")]),
     each(
         "quad_swap_x",
-        &[hlsl("QuadReadAcrossX($0)"), glsl("subgroupQuadSwapHorizontal($0)", QUAD), wgsl("quadSwapX($0)")],
+        &[
+            hlsl("QuadReadAcrossX($0)"),
+            glsl("subgroupQuadSwapHorizontal($0)", QUAD),
+            wgsl("quadSwapX($0)"),
+            metal("quad_shuffle_xor($0, 1)"),
+        ],
     ),
     each(
         "quad_swap_y",
-        &[hlsl("QuadReadAcrossY($0)"), glsl("subgroupQuadSwapVertical($0)", QUAD), wgsl("quadSwapY($0)")],
+        &[
+            hlsl("QuadReadAcrossY($0)"),
+            glsl("subgroupQuadSwapVertical($0)", QUAD),
+            wgsl("quadSwapY($0)"),
+            metal("quad_shuffle_xor($0, 2)"),
+        ],
     ),
     each(
         "quad_swap_diagonal",
-        &[hlsl("QuadReadAcrossDiagonal($0)"), glsl("subgroupQuadSwapDiagonal($0)", QUAD), wgsl("quadSwapDiagonal($0)")],
+        &[
+            hlsl("QuadReadAcrossDiagonal($0)"),
+            glsl("subgroupQuadSwapDiagonal($0)", QUAD),
+            wgsl("quadSwapDiagonal($0)"),
+            metal("quad_shuffle_xor($0, 3)"),
+        ],
     ),
 ];

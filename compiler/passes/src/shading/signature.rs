@@ -112,7 +112,7 @@ fn stage_globals(module: &Module, function: &Function) -> Vec<GlobalId> {
     function.live_values().into_iter().filter_map(global).collect()
 }
 
-/// WGSL tells a thread its place in the wave through inputs. HLSL leaves it to work out which wave it is in.
+/// Both tell a thread its place in the wave through inputs. HLSL leaves it to work out which wave it is in.
 fn wave_values_to_inputs(module: &mut Module, api: Api) {
     let mut inputs = FxHashMap::default();
     for id in module.reachable_functions() {

@@ -267,12 +267,16 @@ impl Interface<'_> {
                 self.built_in_leaf(known, known.name, site)
             }
             _ if layout.size(kind) == 0 && types.member_count(ty) != Some(0) => self.system_value(ty, site),
-            Contents::Element(element) if self.api == Api::WebGpu || types.scalar_of(element.ty).is_none() => {
+            Contents::Element(element)
+                if matches!(self.api, Api::WebGpu | Api::Metal) || types.scalar_of(element.ty).is_none() =>
+            {
                 let len = types.member_count(ty).unwrap_or(0);
                 Node::Members((0..len).map(|index| self.node(element, &nth(index, element.size(kind)))).collect())
             }
             _ => match types[ty] {
-                Type::Matrix { element, rows, columns, .. } if self.api == Api::WebGpu || is_odd_matrix(types, ty) => {
+                Type::Matrix { element, rows, columns, .. }
+                    if matches!(self.api, Api::WebGpu | Api::Metal) || is_odd_matrix(types, ty) =>
+                {
                     let row = types.vector(element, columns);
                     Node::Members((0..rows).map(|index| self.located(row, &nth(index.into(), 1))).collect())
                 }

@@ -1,4 +1,4 @@
-//! The built-in variables of GLSL and WGSL that stand for each system-value semantic.
+//! The built-in variables of GLSL, WGSL and Metal that stand for each system-value semantic.
 
 use slangpad_ir::Scalar::{Bool, F32, I32, U32};
 use slangpad_ir::{Scalar, Semantic, Stage};
@@ -92,6 +92,36 @@ const WGSL: &[Row] = &[
     ("SV_WaveIndex", "subgroup_id", U32, 1, "subgroups"),
 ];
 
+const METAL: &[Row] = &[
+    ("SV_DispatchThreadID", "thread_position_in_grid", U32, 3, ""),
+    ("SV_GroupThreadID", "thread_position_in_threadgroup", U32, 3, ""),
+    ("SV_GroupID", "threadgroup_position_in_grid", U32, 3, ""),
+    ("SV_GroupIndex", "thread_index_in_threadgroup", U32, 1, ""),
+    ("SV_Position", "position", F32, 4, ""),
+    ("SV_PointSize", "point_size", F32, 1, ""),
+    ("SV_PointCoord", "point_coord", F32, 2, ""),
+    ("SV_VertexID", "vertex_id", U32, 1, ""),
+    ("SV_InstanceID", "instance_id", U32, 1, ""),
+    ("SV_VulkanVertexID", "vertex_id", U32, 1, ""),
+    ("SV_VulkanInstanceID", "instance_id", U32, 1, ""),
+    ("SV_StartVertexLocation", "base_vertex", U32, 1, ""),
+    ("SV_StartInstanceLocation", "base_instance", U32, 1, ""),
+    ("SV_PrimitiveID", "primitive_id", U32, 1, ""),
+    ("SV_RenderTargetArrayIndex", "render_target_array_index", U32, 1, ""),
+    ("SV_ViewportArrayIndex", "viewport_array_index", U32, 1, ""),
+    ("SV_IsFrontFace", "front_facing", Bool, 1, ""),
+    ("SV_SampleIndex", "sample_id", U32, 1, ""),
+    ("SV_Coverage", "sample_mask", U32, 1, ""),
+    ("SV_Barycentrics", "barycentric_coord", F32, 3, ""),
+    ("SV_Depth", "depth(any)", F32, 1, ""),
+    ("SV_DepthGreaterEqual", "depth(greater)", F32, 1, ""),
+    ("SV_DepthLessEqual", "depth(less)", F32, 1, ""),
+    ("SV_StencilRef", "stencil", U32, 1, ""),
+    ("SV_WaveLaneIndex", "thread_index_in_simdgroup", U32, 1, ""),
+    ("SV_WaveLaneCount", "threads_per_simdgroup", U32, 1, ""),
+    ("SV_WaveIndex", "simdgroup_index_in_threadgroup", U32, 1, ""),
+];
+
 pub(super) fn built_in(
     api: Api,
     stage: Stage,
@@ -99,7 +129,11 @@ pub(super) fn built_in(
     is_linear: bool,
     semantic: &Semantic,
 ) -> Option<BuiltIn> {
-    let rows = if api == Api::WebGpu { WGSL } else { GLSL };
+    let rows = match api {
+        Api::WebGpu => WGSL,
+        Api::Metal => METAL,
+        _ => GLSL,
+    };
     let &(_, name, scalar, len, extension) = rows.iter().find(|row| semantic.is(row.0))?;
     let name = match (name, stage) {
         ("gl_Position", Stage::Fragment) => "gl_FragCoord",

@@ -14,6 +14,9 @@ use slangpad_source::Diagnostic;
 use self::convert::Converters;
 use self::types::StoredTypes;
 
+/// The attribute of the structs that this pass makes. No source can spell it.
+pub const STORED: &str = "$stored";
+
 /// How a type is kept in memory. A struct or an array changes whenever something inside it does.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {

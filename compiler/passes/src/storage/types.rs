@@ -1,10 +1,10 @@
 //! The stored type of each type, and the handles that refer to stored types. Mapping a type twice changes nothing.
 
 use rustc_hash::FxHashMap;
-use slangpad_ir::{Field, Module, Struct, Type, TypeId, Types};
+use slangpad_ir::{Attribute, Field, Module, Struct, Type, TypeId, Types};
 use slangpad_layout::Rules;
 
-use super::{Form, Policy};
+use super::{Form, Policy, STORED};
 
 pub(super) struct StoredTypes<'a> {
     pub policy: &'a dyn Policy,
@@ -55,7 +55,7 @@ impl<'a> StoredTypes<'a> {
                 let mut element = self.of(types, element, rules);
                 if let Form::Wrapped(decorations) = form {
                     let field = Field { decorations, ..Field::new("value", element) };
-                    element = types.add_struct(Struct::new("Padded", vec![field]));
+                    element = types.add_struct(marked(Struct::new("Padded", vec![field])));
                     self.differs.insert((element, rules), false);
                 }
                 types.intern(Type::Array { element, len })
@@ -77,7 +77,7 @@ impl<'a> StoredTypes<'a> {
             field.ty = self.of(types, field.ty, rules);
         }
         let name = format!("{}Stored", definition.name);
-        types[id] = Struct { name, spelling: String::new(), differential: None, ..definition };
+        types[id] = marked(Struct { name, spelling: String::new(), differential: None, ..definition });
         copy
     }
 
@@ -115,6 +115,11 @@ impl<'a> StoredTypes<'a> {
         self.differs.insert((ty, rules), differs);
         differs
     }
+}
+
+fn marked(mut definition: Struct) -> Struct {
+    definition.decorations.attributes.push(Attribute::new(STORED, Vec::new()));
+    definition
 }
 
 /// The array of the rows or the columns of a matrix.
