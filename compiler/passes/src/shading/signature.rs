@@ -1,4 +1,4 @@
-//! Passes stage inputs and outputs that are globals through the signature of each entry point, as HLSL and WGSL need.
+//! Passes stage inputs and outputs that are globals through the signature of each entry point, as HLSL, WGSL and Metal need.
 
 use rustc_hash::FxHashMap;
 use slangpad_ir::primitive::{Kind, WaveOp};
@@ -33,7 +33,7 @@ pub fn globals_to_signature(module: &mut Module, api: Api) {
         if !function.ends_in_exit(function.body) && function.result == TypeId::VOID {
             Builder::new(types, function).statement(Op::Return(None));
         }
-        let returns_outputs = api == Api::WebGpu && !outputs.is_empty();
+        let returns_outputs = api != Api::Direct3D && !outputs.is_empty();
         if returns_outputs {
             let field = |&id: &GlobalId| {
                 let Global { name, ty, decorations, span, .. } = globals[id].clone();
@@ -119,16 +119,16 @@ fn wave_values_to_inputs(module: &mut Module, api: Api) {
         rewrite(&mut module.types, &mut module.functions[id], &mut |b, value| {
             let Op::Primitive { primitive, .. } = b.function[value].op else { return Rewrite::Keep };
             let (name, semantic) = match (primitive.kind(), api) {
-                (Kind::Wave(WaveOp::LaneIndex), Api::WebGpu) => ("laneIndex", "SV_WaveLaneIndex"),
-                (Kind::Wave(WaveOp::LaneCount), Api::WebGpu) => ("laneCount", "SV_WaveLaneCount"),
-                (Kind::Wave(WaveOp::WaveIndex), Api::WebGpu) => ("waveIndex", "SV_WaveIndex"),
+                (Kind::Wave(WaveOp::LaneIndex), Api::WebGpu | Api::Metal) => ("laneIndex", "SV_WaveLaneIndex"),
+                (Kind::Wave(WaveOp::LaneCount), Api::WebGpu | Api::Metal) => ("laneCount", "SV_WaveLaneCount"),
+                (Kind::Wave(WaveOp::WaveIndex), Api::WebGpu | Api::Metal) => ("waveIndex", "SV_WaveIndex"),
                 (Kind::Wave(WaveOp::WaveIndex), _) => ("groupIndex", "SV_GroupIndex"),
                 _ => return Rewrite::Keep,
             };
             let input = *inputs.entry(name).or_insert_with(|| {
                 let (semantic, mut global) =
                     (Semantic::parse(semantic, b.span), Global::new(name, TypeId::U32, GlobalKind::Input));
-                match built_in(api, Stage::Compute, true, false, &semantic).filter(|_| api == Api::WebGpu) {
+                match built_in(api, Stage::Compute, true, false, &semantic).filter(|_| api != Api::Direct3D) {
                     Some(known) => {
                         global.decorations.attributes.push(marks::text(marks::BUILT_IN, &[known.name, known.extension]))
                     }
@@ -138,7 +138,7 @@ fn wave_values_to_inputs(module: &mut Module, api: Api) {
             });
             let input = b.global(input, TypeId::U32);
             let loaded = b.load(input);
-            let lanes = Primitive::from_kind(Kind::Wave(WaveOp::LaneCount)).filter(|_| api != Api::WebGpu);
+            let lanes = Primitive::from_kind(Kind::Wave(WaveOp::LaneCount)).filter(|_| api == Api::Direct3D);
             let lanes = lanes.map(|lanes| b.primitive(lanes, Vec::new(), TypeId::U32));
             Rewrite::Replace(lanes.map_or(loaded, |lanes| b.binary(BinaryOp::Divide, loaded, lanes)))
         });
