@@ -22,6 +22,9 @@ pub struct Plan {
     pub image: Option<ResourceId>,
     /// What [`Settings`](crate::Settings) can change, with the values that this plan used.
     pub adjustable: Vec<Adjustable>,
+    /// Whether the source's own bytes may stand where a handle is read, so that a buffer's count or address cannot be
+    /// trusted to be the plan's.
+    pub forged_handles: bool,
 }
 
 /// An index into [`Plan::resources`].

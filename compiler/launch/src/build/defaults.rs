@@ -22,8 +22,6 @@ impl<'a> Builder<'a> {
     pub(super) fn complete(&mut self, at: &Cursor, decorations: &Decorations) -> Built {
         let at = &self.contents(at)?;
         let types = &self.module.types;
-        let has_handle =
-            |ty| types.is_resource(ty) || matches!(types[ty], Type::Pointer { .. } | Type::Array { len: None, .. });
         match self.shapes.types[at.part.ty] {
             Type::Array { element, len: None } => {
                 let size = self.bound(at).map_or(0, |id| self.plan.resources[id.index()].kind.size() as u32);
@@ -41,7 +39,7 @@ impl<'a> Builder<'a> {
                     self.complete(&member, &field.decorations)
                 })
             }
-            Type::Array { element, len: Some(len) } if types.contains(element, &has_handle) => {
+            Type::Array { element, len: Some(len) } if self.holds_handle(element) => {
                 (0..len.min(self.shapes.size(at.part.ty))).try_for_each(|index| match self.member(at, index) {
                     Some(member) => self.complete(&member, decorations),
                     None => Ok(()),
@@ -81,6 +79,8 @@ impl<'a> Builder<'a> {
             self.plan.adjustable.push(Adjustable::Buffer { name: at.name.clone(), element: element.clone(), setting });
             setting
         };
+        let is_chosen = !data.is_empty() || pattern != Pattern::Zeros;
+        self.plan.forged_handles |= is_chosen && self.holds_handle(self.element_type(at));
         let counter = if kind == BufferKind::Consume { count } else { 0 };
         let id = self.bind_buffer(at, u64::from(count) * u64::from(stride), counter)?;
         let fill = (pattern != Pattern::Zeros).then(|| Fill { pattern, element: element.clone() });

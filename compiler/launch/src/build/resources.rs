@@ -69,6 +69,14 @@ impl Builder<'_> {
         self.edit(id, |buffer| buffer.relocations.push(Relocation { offset, target }));
     }
 
+    /// Whether a `ty` has an address or a resource in it.
+    pub(super) fn holds_handle(&self, ty: TypeId) -> bool {
+        let types = &self.shapes.types;
+        types.contains(ty, &|ty| {
+            types.is_resource(ty) || matches!(types[ty], Type::Pointer { .. } | Type::Array { len: None, .. })
+        })
+    }
+
     /// The type of the elements behind a buffer or a pointer.
     pub(super) fn element_type(&self, at: &Cursor) -> TypeId {
         self.shapes.types.inner(at.part.ty).unwrap_or(TypeId::U32)

@@ -40,6 +40,7 @@ impl<'a> Builder<'a> {
             Supplier { builder: self, decorations: parameter.decorations, links: &mut links }
                 .assign(&cursor, &binding.value)?;
         }
+        self.plan.forged_handles |= !links.is_empty();
         for Link { buffer, offset, target, span } in links {
             self.span = span;
             let id = self.storage_named(&target).ok_or_else(|| self.error(format!("no buffer is named `{target}`")))?;
@@ -105,6 +106,7 @@ impl Supplier<'_, '_> {
                 let size =
                     counted.max(pieces(options).map(|(_, size)| u64::from(size)).sum::<u64>().next_multiple_of(4));
                 let id = self.builder.bind_buffer(at, size, options.counter.unwrap_or(0))?;
+                self.forge(self.builder.element_type(at));
                 self.data(id, 0, u32::MAX, options);
                 self.output(at, id, value);
             }
@@ -178,6 +180,7 @@ impl Supplier<'_, '_> {
             Scalar::Uint32,
             Number::Unsigned(conformance.id.into()),
         );
+        self.forge(conformance.ty);
         // Only CUDA's rules give handles a size.
         let rules =
             if self.builder.shapes.types.contains_resource(conformance.ty) { Rules::Cuda } else { Rules::Natural };
@@ -194,7 +197,13 @@ impl Supplier<'_, '_> {
 
     fn bytes(&mut self, at: &Cursor, options: &Options) {
         let size = self.builder.shapes.size(at.part.ty);
+        self.forge(at.part.ty);
         self.data(at.buffer, at.part.offset, size, options);
+    }
+
+    /// Notes that the source chooses the very bytes of a `ty`.
+    fn forge(&mut self, ty: ir::TypeId) {
+        self.builder.plan.forged_handles |= self.builder.holds_handle(ty);
     }
 
     /// Writes as much of `data` as fits in `room` bytes.
