@@ -15,13 +15,14 @@ mod settings;
 mod shape;
 pub mod test_input;
 mod texture;
+pub mod webgpu;
 
 pub use build::build;
 pub use element::{Column, Element, Number, Scalar};
 pub use frame::{Frame, Input, InputSource, Write};
 pub use plan::{
     Argument, Buffer, BufferRole, Dispatch, Fill, Groups, Kernel, Output, Pattern, Plan, Relocation, Resource,
-    ResourceId, ResourceKind, Slot,
+    ResourceId, ResourceKind,
 };
 pub use result::{Backend, Image, OutputBuffer, Report, ReportKind, RunResult, Site, Thread, Timings};
 pub use settings::{Adjustable, Asset, BufferSetting, Settings};

@@ -42,8 +42,6 @@ pub struct Resource {
     /// The path of the parameter that it was made for, such as `scene.lights`.
     pub name: String,
     pub kind: ResourceKind,
-    /// Where it is bound, on a target that binds by number. `None` under CUDA's layout, which uses relocations.
-    pub slot: Option<Slot>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,12 +51,6 @@ pub enum ResourceKind {
     Texture(Texture),
     /// CUDA has no such object: there, a texture carries its own [`Texture::sampler`].
     Sampler(Sampler),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Slot {
-    pub group: u32,
-    pub binding: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

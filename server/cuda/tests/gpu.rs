@@ -20,7 +20,7 @@ fn plan(extra: ResourceKind) -> Plan {
     let globals = Buffer { role: BufferRole::Parameters, size: 24, relocations, ..Buffer::default() };
     let kinds = [ResourceKind::Buffer(out), ResourceKind::Buffer(globals), extra];
     Plan {
-        resources: kinds.map(|kind| Resource { name: "it".into(), kind, slot: None }).into(),
+        resources: kinds.map(|kind| Resource { name: "it".into(), kind }).into(),
         globals: Some(GLOBALS),
         kernels: vec![Kernel { name: "k".into(), group_size: [4, 1, 1], parameters: None, arguments: vec![] }],
         dispatches: vec![Dispatch { kernel: 0, groups: Groups::Direct([1; 3]), once: false }],

@@ -15,6 +15,8 @@ use slangpad_source::{Diagnostic, Span};
 use crate::test_input::{BAD_INPUT, TestInputs};
 use crate::{Argument, BufferRole, Kernel, Part, Plan, ResourceId, Settings, Shapes, limits};
 
+pub(crate) use resources::COUNTER_OFFSET;
+
 type Built<T = ()> = Result<T, Diagnostic>;
 
 /// The plan that runs every entry point of `module`.

@@ -11,7 +11,7 @@ use crate::{
 
 /// From a buffer's pointer to its count, and from an append buffer's elements to its counter.
 const COUNT_OFFSET: u32 = 8;
-const COUNTER_OFFSET: u32 = 16;
+pub(crate) const COUNTER_OFFSET: u32 = 16;
 
 impl Builder<'_> {
     pub(super) fn add(&mut self, name: &str, kind: ResourceKind) -> Built<ResourceId> {
@@ -22,7 +22,7 @@ impl Builder<'_> {
                 format!("a run may have at most {} resources", limits::RESOURCES),
             ));
         }
-        self.plan.resources.push(Resource { name: name.into(), kind, slot: None });
+        self.plan.resources.push(Resource { name: name.into(), kind });
         Ok(ResourceId(self.plan.resources.len() as u32 - 1))
     }
 

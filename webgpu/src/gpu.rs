@@ -1,0 +1,102 @@
+//! A device, with its errors as results.
+
+use futures_channel::oneshot;
+use wgpu::{BufferUsages, ErrorFilter, Features};
+
+use crate::Error;
+
+/// What our WGSL may need. Each is asked for if the adapter has it.
+const FEATURES: Features = Features::SHADER_F16
+    .union(Features::SUBGROUP)
+    .union(Features::FLOAT32_FILTERABLE)
+    .union(Features::SHADER_F64)
+    .union(Features::SHADER_INT64)
+    .union(Features::SHADER_INT64_ATOMIC_ALL_OPS)
+    .union(Features::TEXTURE_FORMAT_16BIT_NORM)
+    .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
+
+/// How long a native run waits for the device. A browser has its own watchdog.
+const DEADLINE: std::time::Duration = std::time::Duration::from_secs(60);
+
+#[derive(Clone)]
+pub(crate) struct Gpu {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+}
+
+impl Gpu {
+    pub(crate) async fn open() -> Result<Gpu, Error> {
+        let missing = |error: &dyn std::error::Error| Error::NoDevice(error.to_string());
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        let adapter = wgpu::Instance::default().request_adapter(&options).await.map_err(|error| missing(&error))?;
+        let wanted = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & FEATURES,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
+        let (device, queue) = adapter.request_device(&wanted).await.map_err(|error| missing(&error))?;
+        Ok(Gpu { device, queue })
+    }
+
+    /// Runs `action`, and gives the first error that WebGPU has with what it did.
+    pub(crate) async fn checked<T>(&self, action: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        let filters = [ErrorFilter::Validation, ErrorFilter::OutOfMemory, ErrorFilter::Internal];
+        let scopes = filters.map(|filter| self.device.push_error_scope(filter));
+        let mut result = action();
+        for error in scopes.into_iter().rev().map(|scope| scope.pop()).collect::<Vec<_>>() {
+            if let Some(error) = error.await {
+                result = result.and(Err(Error::Refused(error.to_string().trim_end().to_owned())));
+            }
+        }
+        result
+    }
+
+    pub(crate) fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
+        let mut commands = self.device.create_command_encoder(&Default::default());
+        record(&mut commands);
+        self.queue.submit([commands.finish()]);
+    }
+
+    /// Waits for all that has been submitted.
+    pub(crate) async fn finish(&self) -> Result<(), Error> {
+        let (sender, done) = oneshot::channel();
+        self.queue.on_submitted_work_done(move || _ = sender.send(()));
+        self.wait(done).await
+    }
+
+    /// The `size` bytes that `copy` puts into the buffer that it is given.
+    pub(crate) async fn download(
+        &self,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Vec<u8>, Error> {
+        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
+        let (sender, mapped) = oneshot::channel();
+        let start = || {
+            let staging = self.device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size,
+                usage,
+                mapped_at_creation: false,
+            });
+            self.submit(|commands| copy(commands, &staging));
+            staging.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+            Ok(staging)
+        };
+        let staging = self.checked(start).await?;
+        self.wait(mapped).await?.map_err(|_| Error::Lost)?;
+        let bytes = staging.get_mapped_range(..).map_err(|_| Error::Lost)?.to_vec();
+        staging.destroy();
+        Ok(bytes)
+    }
+
+    async fn wait<T>(&self, answer: oneshot::Receiver<T>) -> Result<T, Error> {
+        self.device
+            .poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(DEADLINE) })
+            .map_err(|_| Error::Lost)?;
+        answer.await.map_err(|_| Error::Lost)
+    }
+}
