@@ -1,0 +1,307 @@
+//! Calls: evaluates the arguments, finds the implementation, and passes each argument as its parameter requires.
+
+use slangpad_check::tree::{Derivative, Expr};
+use slangpad_check::{self as check, AccessorKind, DeclRef, Ty, TypeKind};
+use slangpad_ir::{Direction, Op, TypeId, Value};
+
+use super::BodyLowerer;
+use super::operand::{Form, Operand, WriteBacks};
+use crate::instances::{Input, Instance, Knowledge, Prototype};
+
+impl<'a> BodyLowerer<'_, '_, 'a> {
+    pub(super) fn call(
+        &mut self,
+        expr: &Expr<'a>,
+        callee: DeclRef<'a>,
+        derivatives: &'a [Derivative],
+        this: Option<&'a Expr<'a>>,
+        args: &'a [&'a Expr<'a>],
+    ) -> Operand<'a> {
+        let signature = self.cx.signature(callee.id, derivatives);
+        let mut operands = Vec::with_capacity(args.len() + 1);
+        match (this, signature.this) {
+            (Some(this), Some((_, direction))) => operands.push(self.argument(this, direction)),
+            // A static member named through a value, which may open that value.
+            (Some(this), None) => self.effect(this),
+            (None, _) => {}
+        }
+        for (&arg, parameter) in args.iter().zip(signature.params) {
+            let is_shared = self.cx.checker.decl(parameter.decl).has_keyword("groupshared");
+            operands.push(self.argument(arg, if is_shared { check::Direction::Ref } else { parameter.direction }));
+        }
+        let operands = self.flatten(operands);
+        let (callee, ty) = (self.instantiate_ref(callee), self.instantiate(expr.ty));
+        self.invoke(callee, derivatives, operands, ty)
+    }
+
+    fn argument(&mut self, expr: &'a Expr<'a>, direction: check::Direction) -> Operand<'a> {
+        let ty = self.substitute(expr.ty);
+        let is_copied = direction == check::Direction::In && (ty.has_opened() || !self.cx.has_identity(ty));
+        self.evaluate(expr, is_copied)
+    }
+
+    pub(super) fn storage(
+        &mut self,
+        expr: &Expr<'a>,
+        decl: DeclRef<'a>,
+        this: Option<&'a Expr<'a>>,
+        args: &'a [&'a Expr<'a>],
+    ) -> Operand<'a> {
+        let mut operands: Vec<_> = this.map(|this| self.operand(this)).into_iter().collect();
+        operands.extend(args.iter().map(|arg| self.frozen(arg)));
+        let mut operands = self.flatten(operands);
+        let (decl, ty) = (self.instantiate_ref(decl), self.instantiate(expr.ty));
+        if this.is_some() && self.cx.checker.decl(decl.id).has_keyword("static") {
+            operands.remove(0);
+        }
+        Operand { ty, form: Form::Accessed(decl, operands.into()) }
+    }
+
+    /// Calls the first of the `kinds` of accessor that a property or a subscript has.
+    pub(super) fn access(
+        &mut self,
+        storage: DeclRef<'a>,
+        kinds: &[AccessorKind],
+        operands: Vec<Operand<'a>>,
+        ty: Ty<'a>,
+    ) -> Operand<'a> {
+        let Some(accessor) = kinds.iter().find_map(|&kind| self.cx.checker.accessor(storage, kind)) else {
+            let name = self.cx.member_name(storage.id);
+            self.cx.error(40017, format!("`{name}` lacks the accessor that this use of it needs"));
+            return Operand::nothing(ty);
+        };
+        self.invoke(accessor, &[], operands, ty)
+    }
+
+    /// The place that a `ref` accessor gives. It may lie within a temporary copy of `this`, to be written back.
+    pub(super) fn reference(
+        &mut self,
+        storage: DeclRef<'a>,
+        operands: &[Operand<'a>],
+        ty: Ty<'a>,
+        write_backs: &mut WriteBacks<'a>,
+    ) -> Operand<'a> {
+        let mut operands = operands.to_vec();
+        let accessor = self.cx.checker.accessor(storage, AccessorKind::Ref);
+        let this = accessor.and_then(|accessor| self.cx.checker.signature(accessor.id).this);
+        if let (Some(this), Some(_)) = (operands.first_mut(), this.filter(|_| !self.cx.checker.is_library(storage.id)))
+        {
+            *this = Operand::new(this.ty, self.materialize(this, true, write_backs));
+        }
+        self.access(storage, &[AccessorKind::Ref], operands, ty)
+    }
+
+    pub(super) fn write_by_reference(&mut self, storage: DeclRef<'a>, operands: &[Operand<'a>], value: &Operand<'a>) {
+        let operands: Vec<_> = operands.iter().chain([value]).cloned().collect();
+        let void = self.void().ty;
+        self.split_over(storage.args, &operands, void, &mut |b, operands, void| {
+            if let Some((value, operands)) = operands.split_last() {
+                let (storage, mut write_backs) = (b.decided_ref(storage), WriteBacks::new());
+                let place = b.reference(storage, operands, value.ty, &mut write_backs);
+                b.write(&place, value);
+                b.write_back(write_backs);
+            }
+            Operand::nothing(void)
+        });
+    }
+
+    /// What a pointer or a constant buffer refers to, or the resource that a descriptor handle stands for.
+    pub(super) fn dereference(&mut self, pointer: &Operand<'a>, ty: Ty<'a>) -> Operand<'a> {
+        let kind = |named: &DeclRef| self.cx.checker.decl(named.id).attribute_text("__builtin_type");
+        if let Some(handle) = pointer.ty.as_named().filter(|named| kind(named) == Some("descriptor_handle"))
+            && let Some(id) = self.cx.checker.library_decl("getDescriptorFromHandle")
+        {
+            return self.invoke(DeclRef { id, args: handle.args }, &[], vec![pointer.clone()], ty);
+        }
+        let pointer = self.read(pointer);
+        Operand::new(ty, self.ir().deref(pointer))
+    }
+
+    /// `operands` has one for each of the callee's inputs.
+    fn invoke(
+        &mut self,
+        callee: DeclRef<'a>,
+        derivatives: &'a [Derivative],
+        operands: Vec<Operand<'a>>,
+        ty: Ty<'a>,
+    ) -> Operand<'a> {
+        self.split_over(callee.args, &operands, ty, &mut |b, operands, ty| {
+            let callee = b.decided_ref(callee);
+            match b.cx.checker.implementation(callee) {
+                Some(callee) => b.invoke_implementation(callee, derivatives, operands).converted(ty),
+                None => b.invoke_on_interface(callee, derivatives, operands, ty),
+            }
+        })
+    }
+
+    /// A requirement whose `This` is an interface, as when that is a generic argument: `this` says what to call.
+    fn invoke_on_interface(
+        &mut self,
+        callee: DeclRef<'a>,
+        derivatives: &'a [Derivative],
+        operands: &[Operand<'a>],
+        ty: Ty<'a>,
+    ) -> Operand<'a> {
+        let interface = self.cx.checker.requirement_this(callee);
+        let has_this = self.cx.checker.signature(callee.id).this.is_some();
+        let Some(this) =
+            operands.first().filter(|this| has_this && Some(this.ty) == interface && this.ty.is_interface())
+        else {
+            self.reject_static_requirement(callee);
+            return Operand::nothing(ty);
+        };
+        let mut operands = operands.to_vec();
+        operands[0] = self.open_anonymously(this.clone());
+        let mut args = callee.args.to_vec();
+        if let Some(position) = args.iter().position(|&arg| arg == this.ty) {
+            args[position] = operands[0].ty;
+        }
+        let callee = DeclRef { id: callee.id, args: self.cx.checker.list(&args) };
+        self.invoke(callee, derivatives, operands, ty)
+    }
+
+    pub(super) fn reject_static_requirement(&mut self, requirement: DeclRef<'a>) {
+        let name = self.cx.checker.decl(requirement.id).name;
+        self.cx.error(33180, format!("`{name}` needs a concrete type, but a generic argument here is an interface"));
+    }
+
+    fn invoke_implementation(
+        &mut self,
+        callee: DeclRef<'a>,
+        derivatives: &'a [Derivative],
+        operands: &[Operand<'a>],
+    ) -> Operand<'a> {
+        let prototype = self.cx.prototype(callee, derivatives);
+        let inputs = operands.iter().zip(&prototype.inputs);
+        let operands: Vec<_> = inputs.map(|(operand, input)| operand.clone().converted(input.ty)).collect();
+        let is_opaque = !derivatives.is_empty() || self.is_differentiable && self.keeps_call(callee);
+        if !is_opaque {
+            if let Some(result) = self.expand_builtin(callee, &prototype, &operands) {
+                return result;
+            }
+            if self.should_inline(callee, &prototype) {
+                return self.inline_call(callee, &prototype, &operands);
+            }
+        }
+        let mut knowledge = Vec::new();
+        if derivatives.is_empty() && !self.cx.has_custom_derivative(callee) {
+            knowledge
+                .extend(operands.iter().zip(&prototype.inputs).map(|(operand, input)| self.knowledge(operand, input)));
+        }
+        if knowledge.iter().all(|known| *known == Knowledge::Nothing) {
+            knowledge.clear();
+        }
+        let instance = Instance { derivatives, knowledge, context: self.context, ..Instance::new(callee) };
+        let mut passed = Vec::with_capacity(operands.len());
+        for (index, (operand, input)) in operands.iter().zip(&prototype.inputs).enumerate() {
+            let direction = self.cx.direction(input);
+            match instance.knowledge(index) {
+                Knowledge::Nothing => passed.push((operand.clone(), direction)),
+                Knowledge::Type(_) => passed.extend(operand.narrowed().map(|inner| (inner.clone(), direction))),
+                Knowledge::Constant(_) => {}
+            }
+        }
+        let function = self.cx.instance(instance);
+        self.call_function(function, &prototype, &passed)
+    }
+
+    fn call_function(
+        &mut self,
+        function: slangpad_ir::FunctionId,
+        prototype: &Prototype<'a>,
+        passed: &[(Operand<'a>, Direction)],
+    ) -> Operand<'a> {
+        let mut write_backs = WriteBacks::new();
+        let mut arguments = self.pass(passed, &mut write_backs);
+        let error = prototype.throws.map(|ty| {
+            let (threw, error) = (self.ir().variable("threw", TypeId::BOOL, None), self.variable("error", ty, None));
+            arguments.extend([threw].into_iter().chain(error.as_ir()));
+            (threw, error)
+        });
+        let result = self.cx.result_type(prototype.result);
+        let value = self.ir().call(function, arguments, result);
+        self.write_back(write_backs);
+        if let Some((threw, error)) = error {
+            let threw = self.ir().load(threw);
+            let mut rethrow = |b: &mut Self| {
+                let error = b.freeze(error.clone());
+                b.throw(error);
+            };
+            self.branch(threw, &mut rethrow, &mut |_| {});
+        }
+        self.result(prototype.result, value)
+    }
+
+    pub(super) fn result(&mut self, ty: Ty<'a>, value: Value) -> Operand<'a> {
+        if ty.is_void() { Operand::nothing(ty) } else { Operand::new(ty, value) }
+    }
+
+    /// What about an argument is worth a separate instance of the callee.
+    fn knowledge(&mut self, operand: &Operand<'a>, input: &Input<'a>) -> Knowledge<'a> {
+        if let Some(inner) = operand.narrowed().filter(|_| !input.direction.writes() || !input.ty.is_interface()) {
+            return Knowledge::Type(inner.ty);
+        }
+        let must_be_known = matches!(input.ty.kind(), TypeKind::String)
+            || input.decl.is_some_and(|decl| self.cx.checker.decl(decl).has_keyword("constexpr"));
+        let value = operand.as_ir().filter(|&value| must_be_known && !self.function.is_place(value));
+        let constant =
+            value.and_then(|value| slangpad_ir::simplify::fold(&self.cx.module.types, &self.function, value));
+        constant.map_or(Knowledge::Nothing, Knowledge::Constant)
+    }
+
+    /// Values for the `in` arguments and places for the rest.
+    pub(super) fn pass(&mut self, passed: &[(Operand<'a>, Direction)], write_backs: &mut WriteBacks<'a>) -> Vec<Value> {
+        let mut arguments = Vec::with_capacity(passed.len());
+        let mut copied: Vec<(usize, WriteBacks<'a>)> = Vec::new();
+        for (index, (operand, direction)) in passed.iter().enumerate() {
+            if *direction == Direction::In {
+                arguments.push(self.read(operand));
+                continue;
+            }
+            let mut own = WriteBacks::new();
+            let pinned = self.pin(operand, *direction == Direction::Ref, &mut own);
+            arguments.push(self.materialize(&pinned, *direction != Direction::Out, &mut own));
+            copied.push((index, own));
+        }
+        // Passing the address of two places that overlap would not be the copying in and out that Slang promises.
+        let places = arguments.clone();
+        let overlaps = |b: &Self, index| {
+            copied.iter().any(|&(other, _)| other != index && b.may_overlap(places[index], places[other]))
+        };
+        let overlapping: Vec<_> = copied.iter().map(|&(index, _)| overlaps(self, index)).collect();
+        for ((index, mut own), overlaps) in copied.into_iter().zip(overlapping).rev() {
+            let (operand, direction) = &passed[index];
+            if overlaps && *direction != Direction::Ref {
+                arguments[index] =
+                    self.stand_in(Operand::new(operand.ty, places[index]), *direction != Direction::Out, &mut own);
+            }
+            write_backs.append(&mut own);
+        }
+        arguments
+    }
+
+    fn may_overlap(&self, first: Value, second: Value) -> bool {
+        let path = |mut place: Value| {
+            let mut steps = Vec::new();
+            loop {
+                match self.function[place].op {
+                    Op::Field { base, index } => (steps.push(Some(u64::from(index))), place = base),
+                    Op::Index { base, index } => {
+                        (steps.push(self.function.literal(index).map(|at| at.bits)), place = base)
+                    }
+                    _ => return (place, steps),
+                };
+            }
+        };
+        let ((first, first_steps), (second, second_steps)) = (path(first), path(second));
+        let is_one_root = match (&self.function[first].op, &self.function[second].op) {
+            (Op::Variable { .. }, _) => first == second,
+            (Op::Element { .. } | Op::Deref(_), Op::Element { .. } | Op::Deref(_)) => {
+                self.type_of(first) == self.type_of(second)
+            }
+            (first, second) => first == second,
+        };
+        let mut steps = first_steps.iter().rev().zip(second_steps.iter().rev());
+        is_one_root && !steps.any(|(a, b)| a.is_some() && b.is_some() && a != b)
+    }
+}
