@@ -80,6 +80,10 @@ impl Stage {
         STAGES.iter().find(|(_, names)| names.contains(&name)).map(|&(stage, _)| stage)
     }
 
+    pub fn is_ray_tracing(self) -> bool {
+        (Self::RayGeneration as u8..=Self::Callable as u8).contains(&(self as u8))
+    }
+
     pub(crate) fn bit(self) -> u16 {
         1 << self as u16
     }

@@ -1,5 +1,6 @@
 //! A whole program for one target: its types, globals, functions and entry points.
 
+use slangpad_capability::Stage;
 use slangpad_source::Span;
 
 use crate::{Arena, AttributeArgument, Constant, Decorations, Function, FunctionId, GlobalId, TypeId, Types};
@@ -62,24 +63,6 @@ pub struct EntryPoint {
     pub thread_group_size: [u32; 3],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Stage {
-    Compute,
-    Vertex,
-    Fragment,
-    Geometry,
-    Hull,
-    Domain,
-    Mesh,
-    Amplification,
-    RayGeneration,
-    Intersection,
-    AnyHit,
-    ClosestHit,
-    Miss,
-    Callable,
-}
-
 /// A concrete type that can stand behind an interface, and the number by which memory refers to it.
 #[derive(Clone, Debug)]
 pub struct Conformance {
@@ -93,43 +76,6 @@ pub struct Conformance {
 impl Global {
     pub fn new(name: impl Into<String>, ty: TypeId, kind: GlobalKind) -> Self {
         Self { name: name.into(), ty, kind, initial: None, decorations: Decorations::default(), span: Span::default() }
-    }
-}
-
-impl Stage {
-    /// Each stage's own name comes before its other names.
-    const NAMES: [(&str, Stage); 18] = [
-        ("compute", Self::Compute),
-        ("vertex", Self::Vertex),
-        ("fragment", Self::Fragment),
-        ("geometry", Self::Geometry),
-        ("hull", Self::Hull),
-        ("domain", Self::Domain),
-        ("mesh", Self::Mesh),
-        ("amplification", Self::Amplification),
-        ("raygeneration", Self::RayGeneration),
-        ("intersection", Self::Intersection),
-        ("anyhit", Self::AnyHit),
-        ("closesthit", Self::ClosestHit),
-        ("miss", Self::Miss),
-        ("callable", Self::Callable),
-        ("pixel", Self::Fragment),
-        ("task", Self::Amplification),
-        ("tesscontrol", Self::Hull),
-        ("tesseval", Self::Domain),
-    ];
-
-    /// Reads the argument of `-stage` or `[shader(...)]`.
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, stage)| stage)
-    }
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize].0
-    }
-
-    pub fn is_ray_tracing(self) -> bool {
-        self as u8 >= Self::RayGeneration as u8
     }
 }
 

@@ -13,7 +13,9 @@ impl Lowerer<'_, '_> {
     pub fn lower_entry_points(&mut self) {
         for (index, entry) in self.program.entry_points.iter().enumerate() {
             self.site = self.user_span(entry.function.id);
-            let Some(stage) = Stage::from_name(&entry.stage) else {
+            let Some(stage) =
+                Stage::from_name(&entry.stage).filter(|stage| !matches!(stage, Stage::Dispatch | Stage::Node))
+            else {
                 self.unsupported(&format!("the {} stage", entry.stage));
                 continue;
             };

@@ -7,6 +7,7 @@
 //! A type that depends on what an interface value holds, such as `shape.Hit`, is a field for each type that it can
 //! be. It has no tag, since it goes with that value's.
 
+use rustc_hash::FxHashSet;
 use slangpad_check::{Ty, TypeKind};
 use slangpad_ir::{self as ir, Field, Scalar, StructId, StructKind, Type, TypeId};
 use slangpad_layout::{Memory, Rules};
@@ -130,21 +131,36 @@ impl<'a> Lowerer<'_, 'a> {
             if ty.as_scalar().is_some() || !self.types.exposed.insert(ty) {
                 continue;
             }
-            match ty.kind() {
-                _ if ty.is_interface() => {
-                    self.learned.set_in_memory(ty);
-                    self.linked_types(ty);
-                    pending.extend(self.cases(ty));
-                }
-                TypeKind::Named(named) => {
-                    for &field in self.checker.fields(named) {
-                        pending.push(self.field_type(named, field));
-                    }
-                }
-                TypeKind::Array(inner, _) | TypeKind::Optional(inner) | TypeKind::Tuple(inner) => pending.push(inner),
-                TypeKind::Pack(elements) => pending.extend(elements),
-                _ => {}
+            if ty.is_interface() {
+                self.learned.set_in_memory(ty);
+                self.linked_types(ty);
+                pending.extend(self.cases(ty));
             }
+            pending.extend(self.held_types(ty));
+        }
+    }
+
+    /// Whether a `ty` holds an interface value that more than one type can stand behind.
+    pub fn holds_dynamic_value(&mut self, ty: Ty<'a>) -> bool {
+        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+        while let Some(ty) = pending.pop().filter(|_| !self.known.interfaces.is_empty()) {
+            if ty.is_interface() && self.cases(ty).len() > 1 {
+                return true;
+            }
+            pending.extend(self.held_types(ty).into_iter().filter(|&held| seen.insert(held)));
+        }
+        false
+    }
+
+    /// The types of what a `ty` holds by value.
+    fn held_types(&mut self, ty: Ty<'a>) -> Vec<Ty<'a>> {
+        match ty.kind() {
+            TypeKind::Named(named) => {
+                self.checker.fields(named).iter().map(|&field| self.field_type(named, field)).collect()
+            }
+            TypeKind::Array(inner, _) | TypeKind::Optional(inner) | TypeKind::Tuple(inner) => vec![inner],
+            TypeKind::Pack(elements) => elements.to_vec(),
+            _ => Vec::new(),
         }
     }
 

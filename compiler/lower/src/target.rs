@@ -32,7 +32,7 @@ impl<'a> Lowerer<'_, 'a> {
     fn platform(&mut self, mut labels: impl Iterator<Item = &'a str>, context: usize) -> Platform {
         let asks_for_stage = labels.any(|label| Stage::from_name(label).is_some());
         let entry_point = if asks_for_stage { self.entry_point(context) } else { None };
-        let stage = entry_point.and_then(|entry_point| Stage::from_name(entry_point.stage.name()));
+        let stage = entry_point.map(|entry_point| entry_point.stage);
         self.options.platform.with_stage(stage)
     }
 

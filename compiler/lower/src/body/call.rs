@@ -174,6 +174,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         let prototype = self.cx.prototype(callee, derivatives);
         let inputs = operands.iter().zip(&prototype.inputs);
         let operands: Vec<_> = inputs.map(|(operand, input)| operand.clone().converted(input.ty)).collect();
+        self.check_call(callee, &prototype, &operands);
         let is_opaque = !derivatives.is_empty() || self.is_differentiable && self.keeps_call(callee);
         if !is_opaque {
             if let Some(result) = self.expand_builtin(callee, &prototype, &operands) {

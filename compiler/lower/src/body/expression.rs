@@ -50,7 +50,12 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
             ExprKind::This => self.frame.this.clone().unwrap_or_else(|| self.nothing(expr)),
             ExprKind::Current => self.frame.current.clone().unwrap_or_else(|| self.nothing(expr)),
             ExprKind::Field { base, field } => self.part(expr, base, |_| Step::Field(field.id)),
-            ExprKind::Unwrap(base) => self.part(expr, base, |_| Step::Unwrap),
+            ExprKind::Unwrap(base) => {
+                let optional = self.operand(base);
+                self.check_unwrap(&optional);
+                let ty = self.instantiate(expr.ty);
+                self.step(optional, Step::Unwrap, ty)
+            }
             ExprKind::Index { base, index } => self.index(expr, base, index),
             ExprKind::Swizzle { base, components } => self.swizzle(expr, base, components),
             ExprKind::MatrixSwizzle { base, components } => self.matrix_swizzle(expr, base, components),

@@ -4,7 +4,7 @@
 use slangpad_check::tree::Expr;
 use slangpad_check::{self as check, DeclRef, Operation, Ty};
 use slangpad_ir::primitive::{Dialect, Kind};
-use slangpad_ir::simplify::fold;
+
 use slangpad_ir::{BinaryOp, Constant, DataLayout, InlineText, Op, Primitive, Scalar, Type, TypeId, Value};
 use slangpad_layout::{Memory, Rules};
 
@@ -78,12 +78,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         {
             return self.ir().literal(folded);
         }
-        if arguments
-            .iter()
-            .any(|&argument| self.type_of(argument) == TypeId::STRING && self.function.constant(argument).is_none())
-        {
-            self.cx.unsupported("a string that is chosen at run time");
-        }
+        self.check_primitive(primitive, &arguments);
         self.ir().primitive(primitive, arguments, ty)
     }
 
@@ -149,7 +144,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
             ("array_length", [array], _) => {
                 let array = self.cx.ty(array.narrowed().unwrap_or(array).ty);
                 let len = self.cx.module.types.member_count(array).unwrap_or_else(|| {
-                    self.cx.unsupported("the length of an array whose size is not known when compiling");
+                    self.cx.error(56002, "this array has no size that is known when compiling");
                     0
                 });
                 self.ir().number(ty, len.into())
@@ -229,15 +224,6 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         }
         let (number, uint) = (self.ir().u32(number), self.cx.checker.scalar(check::Scalar::Uint));
         Operand::new(uint, number).converted(result)
-    }
-
-    pub(super) fn static_assert(&mut self, condition: &Operand<'a>, message: &str) {
-        let condition = self.read(condition);
-        match fold(&self.cx.module.types, &self.function, condition) {
-            Some(known) if known.is_zero() => self.cx.error(41400, format!("static assertion failed: {message}")),
-            Some(_) => {}
-            None => self.cx.error(41402, "the condition of a `static_assert` must be known when compiling"),
-        }
     }
 
     fn cast_bytes(&mut self, operand: &Operand<'a>, result: Ty<'a>, sizes_must_match: bool) -> Value {

@@ -16,6 +16,7 @@ mod intrinsic;
 mod loops;
 mod operand;
 mod operators;
+mod restrictions;
 mod statement;
 
 use std::rc::Rc;
