@@ -95,8 +95,6 @@ struct Conditional<T, let hasValue : bool>
 /// The value of interface `T` whose concrete type has this id, and whose bytes are those of `value`.
 [Differentiable] [__primitive("create_dynamic_object")] T createDynamicObject<T, U>(uint typeId, U value);
 
-/// Stops the compile with `message` unless the condition holds once generics are specialised.
-[__primitive("static_assert")] void static_assert(bool condition, NativeString message);
 /// The hash by which reflection lists a string literal.
 [__primitive("string_hash")] int getStringHash(String text);
 [__primitive("require_prelude")] void __requirePrelude(String text);
@@ -135,4 +133,3 @@ enum MatrixLayoutMode { Unknown, RowMajor, ColumnMajor }
 typealias size_t = uintptr_t;
 typealias usize_t = uintptr_t;
 typealias ssize_t = intptr_t;
-typealias string = String;

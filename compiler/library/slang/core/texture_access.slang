@@ -13,7 +13,7 @@ extension<T : ITexelElement, let sampleCount : int, let isShadow : int, let form
     {
         return __load(__truncate<Shape.dimensions + isArray>(location), location[Shape.dimensions + isArray]);
     }
-    [ForceInline] T Load(vector<int, Shape.dimensions + isArray + 1> location, __Offset offset)
+    [ForceInline] T Load(vector<int, Shape.dimensions + isArray + 1> location, constexpr __Offset offset)
     {
         return __load(__truncate<Shape.dimensions + isArray>(location), location[Shape.dimensions + isArray], offset);
     }
@@ -47,7 +47,7 @@ struct __Mip<Texture, T, let N : int>
 {
     /// One sample of the texel at a location.
     [__primitive("texture_load")] T Load(__Location location, int sampleIndex);
-    [__primitive("texture_load")] T Load(__Location location, int sampleIndex, __Offset offset);
+    [__primitive("texture_load")] T Load(__Location location, int sampleIndex, constexpr __Offset offset);
     /// Where in the pixel a sample lies.
     [__primitive("texture_sample_position")] float2 GetSamplePosition(int sampleIndex);
 }

@@ -4,13 +4,13 @@
 #template sampling DOC; ROW; RESULT; NAME; PARAMETERS
 /// $DOC
 [__primitive("texture_$ROW")] $RESULT $NAME($PARAMETERS);
-[__primitive("texture_$ROW")] $RESULT $NAME($PARAMETERS, __Offset offset);
+[__primitive("texture_$ROW")] $RESULT $NAME($PARAMETERS, constexpr __Offset offset);
 #end
 
 // The same, and a form that also bounds the mip level from below.
 #template clamped_sampling DOC; ROW; RESULT; NAME; PARAMETERS
 #use sampling $DOC; $ROW; $RESULT; $NAME; $PARAMETERS
-[__primitive("texture_$ROW")] $RESULT $NAME($PARAMETERS, __Offset offset, float lowestLevel);
+[__primitive("texture_$ROW")] $RESULT $NAME($PARAMETERS, constexpr __Offset offset, float lowestLevel);
 #end
 
 #for COMBINED; SAMPLER; COMPARER; PASS
