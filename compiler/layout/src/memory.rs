@@ -22,6 +22,8 @@ pub enum Rules {
     /// Components aligned to their own size, with no padding at the end: Direct3D's structured and byte-address
     /// buffers, and Vulkan's scalar layout.
     Natural,
+    /// As `Natural`, with resources as CUDA's handles: the payload of an interface value.
+    Payload,
     /// Direct3D's constant buffers, packed into 16-byte registers.
     ConstantRegisters,
     /// C, with Metal's vectors, which are as large as they are aligned.
@@ -52,11 +54,11 @@ pub struct Memory {
 
 impl Rules {
     fn holds_handles(self) -> bool {
-        matches!(self, Self::Cuda | Self::Cpu)
+        matches!(self, Self::Cuda | Self::Cpu | Self::Payload)
     }
 
     fn pads_to_alignment(self) -> bool {
-        !matches!(self, Self::Natural | Self::ConstantRegisters)
+        !matches!(self, Self::Natural | Self::Payload | Self::ConstantRegisters)
     }
 
     fn aggregate_align(self, align: u32) -> u32 {
@@ -175,7 +177,7 @@ impl Memory {
                 let (count, len) = if layout == MatrixLayout::RowMajor { (rows, columns) } else { (columns, rows) };
                 rules.array(&rules.vector(element, len), count.into())
             }
-            Type::Array { len: None, .. } if rules.holds_handles() => handle(if rules == Rules::Cuda { 1 } else { 2 }),
+            Type::Array { len: None, .. } if rules.holds_handles() => handle(if rules == Rules::Cpu { 2 } else { 1 }),
             Type::Array { element, len } => rules.array(self.of(types, element), len.unwrap_or(UNBOUNDED)),
             Type::Struct(id) if self.reflected && types[id].kind == StructKind::Existential => {
                 Footprint::plain(Memory::new(Rules::Natural).size(types, ty), 4)
