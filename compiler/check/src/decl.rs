@@ -68,6 +68,8 @@ pub struct Decl<'a> {
     /// Every generic parameter in scope inside it, as types. Its own are `params[inherited..]`.
     pub params: &'a [Ty<'a>],
     pub inherited: u16,
+    /// Whether it is an interface, or an extension of one.
+    pub(crate) has_this_param: bool,
     pub(crate) facts: Facts<'a>,
 }
 
@@ -75,14 +77,25 @@ pub struct Decl<'a> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Facts<'a> {
     pub members: Option<&'a [DeclId]>,
-    /// The type of a variable or property, the target of an alias or extension, the value of an enum case.
+    /// The type of a variable or property, or the target of an alias or extension.
     pub ty: Lazy<Ty<'a>>,
     pub bases: Lazy<&'a [Ty<'a>]>,
     pub constraints: Lazy<&'a [Constraint<'a>]>,
     pub signature: Lazy<&'a Signature<'a>>,
     /// A function's body, or a variable's initialiser.
     pub body: Lazy<Option<&'a Body<'a>>>,
+    /// The value of an integer constant.
+    pub constant: Lazy<Option<Ty<'a>>>,
+    pub attributes: Lazy<&'a [Attribute<'a>]>,
     pub generic_param: Option<&'a ast::GenericParam<'a>>,
+    /// A struct's synthesised `Differential`.
+    pub differential: Lazy<Ty<'a>>,
+    /// A struct's fields, and the constructor that takes them.
+    pub fields: Lazy<&'a [DeclId]>,
+    pub memberwise: Lazy<Option<DeclId>>,
+    /// For a `cbuffer` or GLSL block's struct, the variable that holds it; for a field of a synthesised
+    /// `Differential`, the field that it is the derivative of.
+    pub counterpart: Option<DeclId>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -117,7 +130,7 @@ impl<'a> Decl<'a> {
 
     /// The generic parameters that it declares itself, without an interface's `This`.
     pub fn own_params(&self) -> &'a [Ty<'a>] {
-        &self.params[self.inherited as usize..self.params.len() - usize::from(self.kind == DeclKind::Interface)]
+        &self.params[self.inherited as usize..self.params.len() - usize::from(self.has_this_param)]
     }
 
     pub(crate) fn initializer_syntax(&self) -> Option<&'a ast::Expr<'a>> {
@@ -218,4 +231,21 @@ pub enum DerivativeRole {
     Forward,
     Backward,
     PrimalSubstitute,
+}
+
+impl DeclKind {
+    pub fn is_type(self) -> bool {
+        use DeclKind::*;
+        matches!(self, Struct | Interface | Enum | TypeAlias | AssociatedType | GlobalTypeParam)
+    }
+
+    /// Whether it has a [`Signature`].
+    pub fn is_callable(self) -> bool {
+        matches!(self, DeclKind::Function | DeclKind::Constructor | DeclKind::Subscript | DeclKind::Accessor)
+    }
+
+    /// Whether what is declared inside it is a member of a type.
+    pub fn is_aggregate(self) -> bool {
+        matches!(self, DeclKind::Struct | DeclKind::Interface | DeclKind::Enum | DeclKind::Extension)
+    }
 }

@@ -1,6 +1,6 @@
 //! The scalar types, and what converting between them costs. Costs follow from each type's kind and rank.
 
-use crate::convert::cost;
+use crate::expressions::cost;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {

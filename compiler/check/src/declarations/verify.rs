@@ -1,0 +1,118 @@
+//! Checks every declaration of a module, whether or not anything uses it.
+
+use crate::decl::{DeclId, DeclKind, DeclRef, DerivativeRole};
+use crate::{Checker, Ty, TypeKind};
+use slangpad_source::{Diagnostic, Span};
+use slangpad_syntax::ast;
+
+impl<'a> Checker<'a> {
+    /// Checks a declaration and all that is inside it.
+    pub(crate) fn verify(&mut self, id: DeclId) {
+        let decl = *self.decl(id);
+        self.constraints(id);
+        self.attributes(id);
+        for &param in decl.own_params() {
+            self.generic_default(param);
+        }
+        match decl.kind {
+            DeclKind::Variable | DeclKind::Field => {
+                self.variable_type(id);
+                self.body(id);
+            }
+            DeclKind::TypeAlias | DeclKind::Property => _ = self.variable_type(id),
+            DeclKind::EnumCase => _ = self.constant_value(self.identity(id)),
+            DeclKind::Struct | DeclKind::Enum | DeclKind::Extension => {
+                self.within(id, |checker| checker.verify_conformances(id))
+            }
+            DeclKind::Interface | DeclKind::GlobalTypeParam => _ = self.bases(id),
+            DeclKind::Directive => self.verify_directive(id),
+            kind if kind.is_callable() => self.verify_function(id),
+            _ => {}
+        }
+        self.members(id).iter().for_each(|&member| self.verify(member));
+    }
+
+    fn verify_function(&mut self, id: DeclId) {
+        for param in self.signature(id).params {
+            self.attributes(param.decl);
+            self.body(param.decl);
+        }
+        self.body(id);
+        for role in DerivativeRole::ALL {
+            self.named_derivative(id, role);
+        }
+    }
+
+    fn verify_directive(&mut self, id: DeclId) {
+        match self.decl(id).syntax.map(|syntax| syntax.kind) {
+            Some(ast::DeclKind::Using { .. }) => _ = self.used_namespaces(id),
+            Some(ast::DeclKind::Expression(expr)) if self.decl(id).params.is_empty() => self.within(id, |checker| {
+                if let crate::tree::ExprKind::StaticAssert { condition, message } = checker.value(expr).kind
+                    && checker.fold(condition).and_then(Ty::as_int) == Some(0)
+                {
+                    checker.error(41400, expr.span, format!("static assertion failed: {message}"));
+                }
+            }),
+            _ => {}
+        }
+    }
+
+    /// Checks that a type or extension meets the requirements of each interface that it brings.
+    fn verify_conformances(&mut self, id: DeclId) {
+        let this = self.self_type(id);
+        let span = self.bases_syntax(id).first().map_or(self.decl(id).span, |base| base.span);
+        if self.bases(id).is_empty() {
+            return;
+        }
+        for facet in self.facets(this) {
+            if facet.origin.is_some_and(|(origin, _)| origin.id == id) {
+                for &member in self.members(facet.decl.id) {
+                    if let Some(diagnostic) =
+                        self.unmet_requirement(DeclRef { id: member, ..facet.decl }, facet.ty, span)
+                    {
+                        self.report(diagnostic);
+                    }
+                }
+            }
+        }
+    }
+
+    fn unmet_requirement(&mut self, outer: DeclRef<'a>, interface: Ty<'a>, span: Span) -> Option<Diagnostic> {
+        let wanted = *self.decl(outer.id);
+        let requirement = DeclRef { args: self.extended(outer.args, wanted.own_params()), ..outer };
+        let is_met = match wanted.kind {
+            DeclKind::AssociatedType => {
+                !matches!(self.project(requirement).kind(), TypeKind::Associated(left) if left == requirement)
+            }
+            DeclKind::Property | DeclKind::Subscript => {
+                self.members(outer.id).iter().all(|&id| self.meet_requirement(DeclRef { id, ..requirement }).is_some())
+            }
+            DeclKind::Function | DeclKind::Constructor | DeclKind::Variable => {
+                self.meet_requirement(requirement).is_some()
+            }
+            _ => true,
+        };
+        if is_met {
+            let constrains = matches!(wanted.kind, DeclKind::AssociatedType | DeclKind::Directive);
+            let broken = constrains.then(|| self.check_constraints(outer.id, requirement.args).err())??;
+            let at = self.witness(requirement).map_or(span, |witness| self.decl(witness.id).span);
+            return Some(self.explain_unsolved(
+                broken,
+                if wanted.kind == DeclKind::Directive { wanted.parent } else { outer.id },
+                at,
+            ));
+        }
+        let this = self.requirement_this(requirement)?;
+        let what = if wanted.kind.is_callable() { self.signature_text(requirement) } else { wanted.name.to_string() };
+        let (this_name, interface) = (self.type_name(this), self.type_name(interface));
+        let near = self.witness_candidates(this, outer.id).first().map(|candidate| *self.decl(candidate.decl.id));
+        let diagnostic = match near.filter(|near| near.kind == DeclKind::Function && wanted.kind == DeclKind::Function)
+        {
+            Some(near) => {
+                Diagnostic::error(38105, near.span, format!("this does not fit `{what}`, which `{interface}` requires"))
+            }
+            None => Diagnostic::error(38100, span, format!("`{this_name}` needs `{what}` to conform to `{interface}`")),
+        };
+        Some(diagnostic.note(wanted.span, "the requirement is declared here"))
+    }
+}
