@@ -1,6 +1,6 @@
 //! What the constraints in scope let generic code take for granted about a type that it does not know.
 
-use crate::decl::{Constraint, DeclId, DeclKind};
+use crate::decl::{Constraint, DeclId, DeclKind, DeclRef};
 use crate::{Checker, Operation, Ty, TypeKind};
 
 impl<'a> Checker<'a> {
@@ -74,6 +74,19 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The interface that `ty` is the `This` of.
+    fn interface_of_this(&mut self, ty: Ty<'a>) -> Option<Ty<'a>> {
+        let TypeKind::Param { decl, .. } = ty.kind() else { return None };
+        let id = self.decl(decl).parent;
+        let owner = self.decl(id);
+        let (_, args) = owner.params.split_last().filter(|&(&last, _)| owner.has_this_param && last == ty)?;
+        Some(if owner.kind == DeclKind::Extension {
+            self.variable_type(id)
+        } else {
+            self.declared_type(DeclRef { id, args })
+        })
+    }
+
     /// The bounds that constraints give an abstract type, each with whether it is optional.
     pub(crate) fn assumed_bounds(&mut self, ty: Ty<'a>) -> Vec<(Ty<'a>, bool)> {
         let assumptions = self.assumptions(ty);
@@ -89,7 +102,7 @@ impl<'a> Checker<'a> {
             subjects.push(self.each(pack));
             picked = pack;
         }
-        let mut bounds = Vec::new();
+        let mut bounds = Vec::from_iter(self.interface_of_this(ty).map(|interface| (interface, false)));
         let mut next = 0;
         while let Some(&current) = subjects.get(next) {
             next += 1;
