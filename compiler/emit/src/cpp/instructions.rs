@@ -68,7 +68,9 @@ impl Dialect for Cpp {
                 let (name, operand) = (self.ty(w, ty), w.operand(self, operand));
                 Some(Expr::new(format!("({name}){}", operand.at(Precedence::Prefix)), Precedence::Prefix))
             }),
-            Op::Bitcast(operand) => self.componentwise(w, Operation::Bitcast, &[operand], ty),
+            Op::Bitcast(operand) => self.componentwise(w, Operation::Bitcast, &[operand], ty).or_else(|| {
+                Some(Expr::call("__builtin_bit_cast", &[Expr::atom(self.ty(w, ty)), w.operand(self, operand)]))
+            }),
             Op::Index { base, index } if function.literal(index).is_none_or(|lane| lane.bits > 3) => {
                 let vector = shape(base).filter(|shape| shape.rows == 0)?;
                 Some(self.component(w, base, vector, index))
