@@ -2,12 +2,13 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 
+use slangpad_compiler::launch::Image;
 use slangpad_compiler::{Compiler, File, MAX_SOURCE_BYTES, Options, Request};
 
 use crate::outcome::{Failure, Outcome};
 
 /// Reads UTF-8, or UTF-16 with a byte order mark. It stops just past the compiler's limit, which then refuses it.
-pub fn read(path: &str) -> io::Result<String> {
+fn read(path: &str) -> io::Result<String> {
     let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
     let mut bytes = Vec::new();
     source.take(2 * MAX_SOURCE_BYTES as u64 + 4).read_to_end(&mut bytes)?;
@@ -44,6 +45,14 @@ pub fn write(path: Option<&str>, bytes: &[u8]) -> Outcome {
 }
 
 pub fn write_json(path: Option<&str>, value: &impl serde::Serialize) -> Outcome {
-    let json = serde_json::to_string_pretty(value).map_err(|error| Failure::Usage(error.to_string()))?;
+    let json = serde_json::to_string_pretty(value).map_err(Failure::usage)?;
     write(path, (json + "\n").as_bytes())
+}
+
+pub fn write_png(path: &str, image: &Image) -> Outcome {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, image.width, image.height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header().and_then(|mut writer| writer.write_image_data(&image.pixels)).map_err(Failure::usage)?;
+    write(Some(path), &bytes)
 }

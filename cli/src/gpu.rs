@@ -1,9 +1,7 @@
 //! CUDA from the command line: with this machine's NVRTC and GPU, in this process, or on a server.
 
-use std::cell::RefCell;
-
 use slangpad_compiler::launch::{Backend, Frame};
-use slangpad_compiler::{Compiled, Compiler, File, Ran, Request};
+use slangpad_compiler::{Compiled, Ran, Request};
 use slangpad_cuda::Gpu;
 use slangpad_cuda::nvrtc::{Nvrtc, Search};
 use slangpad_server::toolchain::{Toolchain, Trust};
@@ -44,22 +42,9 @@ pub struct Remote {
 
 impl Remote {
     pub fn run(self, request: Request, frame: Frame, backend: Option<Backend>) -> Result<Ran, Failure> {
-        let run = RunRequest { request: with_imports(request), backend, checks: !self.no_checks, frame, raw: true };
+        let run = RunRequest { request: files::compiler().self_contained(request), backend, checks: !self.no_checks, frame, raw: true };
         let token = std::env::var("SLANGPAD_TOKEN").ok();
         let answer = client::run(&self.server.unwrap_or_default(), token.as_deref(), run).map_err(Failure::usage)?;
         Ok(answer.into_ran())
     }
-}
-
-/// A server sees no disk, so compile here once and add each file that the compiler asks for.
-fn with_imports(mut request: Request) -> Request {
-    thread_local!(static LOADED: RefCell<Vec<File>> = RefCell::default());
-    let load = |path: &str| {
-        let text = files::read(path).ok()?;
-        LOADED.with_borrow_mut(|loaded| loaded.push(File { name: path.to_owned(), text: text.clone() }));
-        Some(text)
-    };
-    Compiler::with_loader(load).prepare(&request, Backend::Cuda, false);
-    request.files.extend(LOADED.take());
-    request
 }

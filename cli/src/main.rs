@@ -1,6 +1,7 @@
 //! The slangpad command.
 
 mod compile;
+mod cpu;
 mod files;
 #[cfg(feature = "server")]
 mod gpu;

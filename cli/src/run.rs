@@ -10,9 +10,17 @@ pub struct Args {
     /// Where to run it [default: cpu, or the best that a --server has]
     #[arg(long, value_enum)]
     backend: Option<Backend>,
-    /// Report accesses that are out of bounds
+    /// Report accesses out of bounds and, on the CPU, races, uninitialised reads and divergent barriers
     #[arg(long)]
     check: bool,
+    /// Run an animated program up to this frame, at 60 to the second
+    #[arg(long, default_value_t = 0)]
+    frame: u32,
+    /// Write the picture that the program draws, as a PNG
+    #[arg(long, value_name = "FILE")]
+    image: Option<String>,
+    #[command(flatten)]
+    cpu: crate::cpu::Args,
     #[cfg(feature = "server")]
     #[command(flatten)]
     remote: crate::gpu::Remote,
@@ -52,7 +60,7 @@ enum Format {
 
 pub fn run(args: Args) -> Outcome {
     let (request, options) = files::request(args.args)?;
-    let frame = Frame::default();
+    let frame = Frame { index: args.frame, time: args.frame as f32 / 60.0, ..Frame::default() };
     let ran = match args.backend {
         Some(Backend::Webgpu) => return Err(Failure::usage("the command line has no WebGPU back end")),
         #[cfg(feature = "server")]
@@ -61,7 +69,7 @@ pub fn run(args: Args) -> Outcome {
         Some(Backend::Cuda) => crate::gpu::run(request, frame, args.check)?,
         #[cfg(not(feature = "server"))]
         Some(Backend::Cuda) => return Err(Failure::usage("this slangpad was built without CUDA")),
-        Some(Backend::Cpu) | None => files::compiler().run(&request, &frame),
+        Some(Backend::Cpu) | None => crate::cpu::run(&request, &frame, args.check, &args.cpu),
     };
     if let Some(result) = &ran.result {
         match args.format {
@@ -73,5 +81,8 @@ pub fn run(args: Args) -> Outcome {
             ),
         }?;
     }
-    outcome::report(&ran.diagnostics)
+    outcome::report(&ran.diagnostics)?;
+    let Some(path) = args.image else { return Ok(()) };
+    let image = ran.result.and_then(|result| result.image);
+    files::write_png(&path, &image.ok_or_else(|| Failure::usage("the program draws no picture for `--image`"))?)
 }

@@ -26,6 +26,10 @@ pub struct Compiled {
 }
 
 impl Compiled {
+    pub(crate) fn failed(error: Message) -> Compiled {
+        Compiled { diagnostics: vec![error], ..Compiled::default() }
+    }
+
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Message::is_error)
     }
@@ -76,6 +80,8 @@ pub struct Program {
     pub plan: Plan,
     /// The IR that the plan was made from, before any back end's passes.
     pub module: slangpad_ir::Module,
+    /// Where WebGPU finds the plan's resources; empty for the other back ends.
+    pub bindings: slangpad_launch::webgpu::Bindings,
     /// Turns the faults of a run into messages.
     pub sources: Sources,
 }

@@ -1,7 +1,7 @@
 //! The worker that translates Slang, calls NVRTC and interprets. Each job gets a new compiler, so none sees another's
 //! modules; and a worker that has given NVRTC a user's own text is spent.
 
-use slangpad_compiler::{Compiler, Message, Prepared};
+use slangpad_compiler::{Compiler, Message};
 use slangpad_cuda::nvrtc::{self, Installation, Nvrtc};
 use slangpad_launch::{Backend, Plan};
 
@@ -63,13 +63,13 @@ impl CompileWorker {
     }
 
     fn interpret(&self, run: &RunRequest) -> RunAnswer {
-        let mut compiler = Compiler::new();
-        let (Prepared { compiled, program }, translate) = timed(|| compiler.prepare(&run.request, Backend::Cpu, false));
-        let Some(program) = program else { return RunAnswer::failed(Backend::Cpu, compiled.diagnostics) };
-        if let Some(error) = self.excess(&program.plan, 0) {
+        let (prepared, translate) = timed(|| Compiler::new().prepare(&run.request, Backend::Cpu, false));
+        if let Some(error) = prepared.program.as_ref().and_then(|program| self.excess(&program.plan, 0)) {
             return RunAnswer::failed(Backend::Cpu, vec![error]);
         }
-        let (ran, kernel) = timed(|| compiler.run(&run.request, &run.frame));
+        let (ran, kernel) = timed(|| {
+            prepared.run(Default::default(), |session| run.frame.lead_up().try_for_each(|frame| session.run(&frame)))
+        });
         let mut answer = RunAnswer::new(Backend::Cpu, ran);
         (answer.result.timings.translate, answer.result.timings.kernel) = (Some(translate), Some(kernel));
         answer

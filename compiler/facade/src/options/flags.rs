@@ -11,8 +11,8 @@ use super::{EntryRequest, FloatMode, Options, Target, UsageError};
 #[rustfmt::skip]
 const IGNORED: &[&str] = &[
     "-emit-spirv-directly", "-emit-spirv-via-glsl", "-skip-spirv-validation", "-emit-cpu-via-cpp", "-verbose-paths",
-    "-minimum-slang-optimization", "-disable-non-essential-validations", "-disable-source-map", "-validate-ir",
-    "-validate-ir-detailed", "-verify-debug-serial-ir", "-report-downstream-time", "-report-perf-benchmark",
+    "-minimum-slang-optimization", "-disable-non-essential-validations", "-disable-source-map",
+    "-verify-debug-serial-ir", "-report-downstream-time", "-report-perf-benchmark",
     "-report-detailed-perf-benchmark", "-enable-experimental-rich-diagnostics", "-experimental-feature",
     "-enable-experimental-dynamic-dispatch", "-no-mangle", "-fvk-use-gl-layout", "-Wall", "-Wextra", "-Wpedantic",
     "-gdwarf", "-gc7", "-gpdb", "-gstabs", "-gcoff", "-gdefault-format",
@@ -110,6 +110,7 @@ impl<'r> Reader<'r> {
             "-fvk-use-c-layout" => options.layout.packing = Packing::C,
             "-parameter-blocks-use-register-spaces" => options.layout.register_spaces = true,
             "-no-codegen" | "-skip-codegen" => options.no_codegen = true,
+            "-validate-ir" | "-validate-ir-detailed" => options.validate_ir = true,
             "-dump-ir" => options.dump_ir = true,
             "-output-using-type" => options.output_using_type = true,
             "-g0" | "-gnone" => options.debug_level = 0,

@@ -9,6 +9,7 @@ use slangpad_ir::Stage;
 use slangpad_source::{WarningMode, WarningModes};
 
 pub use target::Target;
+pub(crate) use target::{api, capability_target};
 
 /// A fault in the flags, and not in the program.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -80,6 +81,7 @@ pub struct Options {
     pub(crate) unknown_image_format: bool,
     pub(crate) layout: slangpad_layout::Options,
     pub(crate) no_codegen: bool,
+    pub(crate) validate_ir: bool,
     pub(crate) dispatch: Option<[u32; 3]>,
     all_warnings_are_errors: bool,
     warning_modes: WarningModes,

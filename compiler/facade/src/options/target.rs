@@ -1,6 +1,7 @@
 //! The languages that Slang is compiled to.
 
 use serde::{Deserialize, Serialize};
+use slangpad_ir::primitive::Dialect;
 use slangpad_layout::Api;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -20,7 +21,7 @@ pub enum Target {
 
 impl Target {
     /// The targets that have a back end. A program can be checked against the others, but no more.
-    pub const SUPPORTED: [Target; 6] = [Self::Cuda, Self::Ptx, Self::Cpp, Self::Hlsl, Self::Glsl, Self::Wgsl];
+    pub const SUPPORTED: [Target; 7] = [Self::Cuda, Self::Ptx, Self::Cpp, Self::Hlsl, Self::Glsl, Self::Wgsl, Self::Metal];
 
     /// In the order of the variants: the name for `-target`, then its other names and file endings.
     const NAMES: [(Target, &[&str]); 9] = [
@@ -44,13 +45,41 @@ impl Target {
         Self::NAMES.iter().find(|(_, names)| names.contains(&name)).map(|&(target, _)| target)
     }
 
-    pub(crate) fn api(self) -> Api {
+    pub(crate) fn dialect(self) -> Dialect {
         match self {
-            Self::Cuda | Self::Ptx => Api::Cuda,
-            Self::Cpp => Api::Cpu,
-            Self::Hlsl | Self::Metal => Api::Direct3D,
-            Self::Glsl | Self::Spirv | Self::SpirvAsm => Api::Vulkan,
-            Self::Wgsl => Api::WebGpu,
+            Self::Cuda | Self::Ptx => Dialect::Cuda,
+            Self::Cpp => Dialect::Cpp,
+            Self::Hlsl => Dialect::Hlsl,
+            Self::Glsl => Dialect::Glsl,
+            Self::Wgsl => Dialect::Wgsl,
+            Self::Spirv | Self::SpirvAsm => Dialect::Spirv,
+            Self::Metal => Dialect::Metal,
         }
+    }
+}
+
+/// The binding model of a target.
+pub(crate) fn api(dialect: Dialect) -> Api {
+    match dialect {
+        Dialect::Cuda | Dialect::Interpreter => Api::Cuda,
+        Dialect::Cpp => Api::Cpu,
+        Dialect::Hlsl => Api::Direct3D,
+        Dialect::Glsl | Dialect::Spirv => Api::Vulkan,
+        Dialect::Wgsl => Api::WebGpu,
+        Dialect::Metal => Api::Metal,
+    }
+}
+
+/// The target whose capabilities a dialect has. The interpreter models CUDA.
+pub(crate) fn capability_target(dialect: Dialect) -> slangpad_capability::Target {
+    use slangpad_capability::Target;
+    match dialect {
+        Dialect::Cuda | Dialect::Interpreter => Target::Cuda,
+        Dialect::Cpp => Target::Cpp,
+        Dialect::Hlsl => Target::Hlsl,
+        Dialect::Glsl => Target::Glsl,
+        Dialect::Wgsl => Target::Wgsl,
+        Dialect::Spirv => Target::Spirv,
+        Dialect::Metal => Target::Metal,
     }
 }

@@ -1,0 +1,247 @@
+//! One request's way through the stages. A stage gives `None` once there is an error, and that ends the job.
+
+use slangpad_capability::Platform;
+use slangpad_check::{Checker, Program};
+use slangpad_ir::primitive::Dialect;
+use slangpad_ir::{MatrixLayout, Module, Stage};
+use slangpad_launch::test_input::TestInputs;
+use slangpad_launch::webgpu::{self, Bindings};
+use slangpad_launch::{Backend, Plan, Settings};
+use slangpad_layout::ProgramLayout;
+use slangpad_source::{Diagnostic, Span};
+
+use crate::files::Files;
+use crate::options::{api, capability_target};
+use crate::{Compiled, EntryPoint, File, Loader, MAX_SOURCE_BYTES, Needs, Options, PassOutput, Request, Sources};
+
+/// The attributes that make a kernel part of every frame.
+const CALL_ATTRIBUTES: [&str; 3] = ["playground_CALL", "playground_CALL_SIZE_OF", "playground_CALL_INDIRECT"];
+
+/// The plain functions that a run falls back on, when nothing is marked as a kernel.
+const PLAIN_ENTRY_POINTS: [&str; 3] = ["printMain", "computeMain", "main"];
+
+pub(crate) struct Job<'j, 'a> {
+    checker: &'j mut Checker<'a>,
+    request: &'j Request,
+    options: &'j Options,
+    files: Files<'j>,
+    /// The name and the text of each file to compile.
+    inputs: Vec<(String, String)>,
+    diagnostics: Vec<Diagnostic>,
+    answer: Compiled,
+    /// Where each line of the answer's code comes from.
+    lines: Vec<Span>,
+}
+
+impl<'j, 'a> Job<'j, 'a> {
+    pub(crate) fn new(checker: &'j mut Checker<'a>, request: &'j Request, options: &'j Options, loader: Option<Loader>) -> Self {
+        let files = Files::new(request, options, loader);
+        let (inputs, diagnostics, answer, lines) = Default::default();
+        Job { checker, request, options, files, inputs, diagnostics, answer, lines }
+    }
+
+    pub(crate) fn compile(&mut self) -> Option<()> {
+        self.find_inputs()?;
+        let program = self.check(&self.check_options())?;
+        let dialect = self.options.target?.dialect();
+        let module = self.lower(&program, dialect)?;
+        let layout = self.lay_out(&module, dialect)?;
+        if self.options.no_codegen { None } else { self.emit(module, dialect, layout, false) }
+    }
+
+    pub(crate) fn prepare(&mut self, backend: Backend, guarded: bool) -> Option<(Plan, Module, Bindings)> {
+        self.find_inputs()?;
+        let test_inputs = self.test_inputs()?;
+        let mut program = self.check_kernels(&test_inputs)?;
+        for name in &test_inputs.constructed {
+            let ty = self.checker.resolve_type_text(&program, &name.text);
+            program.specializations.extend(ty);
+        }
+        let dialect = match backend {
+            Backend::Cpu => Dialect::Interpreter,
+            Backend::Cuda => Dialect::Cuda,
+            Backend::WebGpu => Dialect::Wgsl,
+        };
+        let mut module = self.lower(&program, dialect)?;
+        let layout = self.lay_out(&module, dialect)?;
+        let settings = Settings { groups: self.request.settings.groups.or(self.options.dispatch), ..self.request.settings.clone() };
+        let mut plan = self.accept(slangpad_launch::build(&module, &test_inputs, &settings))?;
+        // The other back ends' callers may look at such a plan to learn what to fetch.
+        if let (Backend::Cuda, Err(missing)) = (backend, plan.ready()) {
+            return self.fail(Diagnostic::error(Diagnostic::NO_CODE, Span::NOWHERE, missing));
+        }
+        let bindings = match backend {
+            Backend::WebGpu => self.accept(webgpu::bind(&mut module, &mut plan, &layout))?,
+            Backend::Cpu | Backend::Cuda => Bindings::default(),
+        };
+        if backend != Backend::Cpu {
+            self.emit(module.clone(), dialect, layout, guarded)?;
+        }
+        Some((plan, module, bindings))
+    }
+
+    pub(crate) fn loaded_files(mut self) -> Vec<File> {
+        self.find_inputs().and_then(|()| self.check(&self.check_options()));
+        self.files.loaded
+    }
+
+    pub(crate) fn finish(self) -> (Compiled, Sources) {
+        let sources = Sources::new(self.checker.sources.clone(), self.files.names());
+        let main = self.inputs.first().map_or("", |input| &input.0);
+        let mut answer = Compiled { diagnostics: sources.report(self.diagnostics, main, self.options), ..self.answer };
+        if answer.has_errors() {
+            answer.code.clear();
+        } else {
+            answer.source_map = self.lines.iter().map(|&span| sources.line(span)).collect();
+        }
+        (answer, sources)
+    }
+
+    fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
+        self.diagnostics.push(error);
+        None
+    }
+
+    fn accept<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_or_else(|error| self.fail(error), Some)
+    }
+
+    /// Ends a stage that reported `diagnostics`, beside any that the checker has for it.
+    fn pass<T>(&mut self, result: T, diagnostics: Vec<Diagnostic>) -> Option<T> {
+        self.diagnostics.extend(self.checker.take_diagnostics().into_iter().chain(diagnostics));
+        (!self.diagnostics.iter().any(Diagnostic::is_error)).then_some(result)
+    }
+
+    fn find_inputs(&mut self) -> Option<()> {
+        let first = self.request.files.first().map(|file| &file.name).filter(|_| self.options.inputs.is_empty());
+        for name in self.options.inputs.iter().chain(first) {
+            match self.files.find(name) {
+                Some(file) => self.inputs.push((file.name.clone(), file.text.clone())),
+                None => return self.fail(Diagnostic::error(1, Span::NOWHERE, format!("cannot open the file `{name}`"))),
+            }
+            if self.inputs.iter().map(|input| input.1.len()).sum::<usize>() > MAX_SOURCE_BYTES {
+                return self.refuse_size();
+            }
+        }
+        if self.inputs.is_empty() {
+            return self.fail(Diagnostic::error(Diagnostic::NO_CODE, Span::NOWHERE, "there is no file to compile"));
+        }
+        if self.files.is_too_large() { self.refuse_size() } else { Some(()) }
+    }
+
+    fn refuse_size<T>(&mut self) -> Option<T> {
+        self.fail(Diagnostic::limit(Span::NOWHERE, format!("the source is larger than {} MiB", MAX_SOURCE_BYTES >> 20)))
+    }
+
+    fn test_inputs(&mut self) -> Option<TestInputs> {
+        let (name, text) = self.inputs.first()?;
+        let file = self.checker.sources.add(name.as_str(), text.clone());
+        let file = self.checker.sources.file(file);
+        self.accept(TestInputs::read(file.text(), file.start()))
+    }
+
+    fn check_options(&self) -> slangpad_check::Options {
+        let options = self.options;
+        let entry_points = options.entry_points.iter().map(|it| (it.name.clone(), it.stage.map(|stage| stage.name().to_owned())));
+        slangpad_check::Options {
+            defines: options.defines.clone(),
+            language_version: options.language_version,
+            allow_glsl: options.allow_glsl,
+            entry_points: entry_points.collect(),
+            specializations: options.specializations.clone(),
+            conformances: options.conformances.clone(),
+            unscoped_enums: options.unscoped_enums,
+        }
+    }
+
+    fn check(&mut self, options: &slangpad_check::Options) -> Option<Program<'a>> {
+        let program = self.checker.check(&self.inputs, options, &mut self.files);
+        let marked = &program.marked_entry_points;
+        let named = program.entry_points.iter().filter(|it| marked.iter().all(|other| other.name != it.name));
+        let entry_points = marked.iter().chain(named).map(|it| EntryPoint { name: it.name.clone(), stage: it.stage.clone() });
+        self.answer.entry_points = entry_points.collect();
+        let program = self.pass(program, Vec::new());
+        if self.files.is_too_large() { self.refuse_size() } else { program }
+    }
+
+    /// Checks the program with the entry points that a run launches.
+    fn check_kernels(&mut self, test_inputs: &TestInputs) -> Option<Program<'a>> {
+        let compute = Stage::Compute.name();
+        let mut options = self.check_options();
+        options.conformances.extend(test_inputs.conformances.iter().map(|it| {
+            let id = it.id.map(|id| format!("={id}")).unwrap_or_default();
+            format!("{}:{}{id}", it.concrete.text, it.interface.text)
+        }));
+        let arguments = test_inputs.global_arguments.iter().chain(&test_inputs.entry_point_arguments);
+        options.specializations.extend(arguments.map(|ty| ty.text.clone()));
+        for (_, stage) in &mut options.entry_points {
+            stage.get_or_insert_with(|| compute.to_owned());
+        }
+        let mut program = self.check(&options)?;
+        if !options.entry_points.is_empty() {
+            return Some(program);
+        }
+        let is_called = |entry: &slangpad_check::EntryPoint<'a>| {
+            CALL_ATTRIBUTES.iter().any(|name| self.checker.decl(entry.function.id).has_attribute(name))
+        };
+        let has_calls = program.entry_points.iter().any(is_called);
+        program.entry_points.retain(|entry| entry.stage == compute && (!has_calls || is_called(entry)));
+        if !program.entry_points.is_empty() {
+            return Some(program);
+        }
+        let declarations = program.modules.last().map(|&main| self.checker.module_declarations(main)).unwrap_or_default();
+        let is_declared = |name: &&str| declarations.iter().any(|&id| self.checker.decl(id).name.as_str() == *name);
+        let Some(name) = PLAIN_ENTRY_POINTS.into_iter().find(is_declared) else {
+            let error = Diagnostic::error(38000, Span::NOWHERE, "there is no compute kernel to run");
+            return self.fail(error.help("put `[numthreads(64, 1, 1)]` before a function, or name one with `-entry`"));
+        };
+        options.entry_points.push((name.to_owned(), Some(compute.to_owned())));
+        self.diagnostics.clear();
+        self.check(&options)
+    }
+
+    fn lower(&mut self, program: &Program<'a>, dialect: Dialect) -> Option<Module> {
+        let names = self.options.profile.iter().chain(&self.options.capabilities).map(String::as_str);
+        let platform = Platform::new(capability_target(dialect), names)
+            .map_err(|name| Diagnostic::error(14, Span::NOWHERE, format!("there is no profile or capability `{name}`")));
+        let options = slangpad_lower::Options {
+            dialect,
+            matrix_layout: if self.options.row_major { MatrixLayout::RowMajor } else { MatrixLayout::ColumnMajor },
+            platform: self.accept(platform)?,
+        };
+        let (module, diagnostics) = slangpad_lower::lower(self.checker, program, &options);
+        let module = self.pass(module, diagnostics)?;
+        self.observe("lower", &module);
+        self.pass(module, Vec::new())
+    }
+
+    /// Keeps and validates the IR after a pass, as far as the request asks.
+    fn observe(&mut self, pass: &str, module: &Module) {
+        if self.request.ir {
+            self.answer.ir.push(PassOutput { pass: pass.to_owned(), text: module.to_string() });
+        }
+        if self.options.validate_ir
+            && !self.diagnostics.iter().any(Diagnostic::is_error)
+            && let Err(fault) = slangpad_ir::validate(module)
+        {
+            self.diagnostics.push(Diagnostic::error(99999, Span::NOWHERE, format!("the IR is invalid after `{pass}`: {fault}")));
+        }
+    }
+
+    fn lay_out(&mut self, module: &Module, dialect: Dialect) -> Option<slangpad_layout::Options> {
+        let options = slangpad_layout::Options { api: api(dialect), ..self.options.layout.clone() };
+        let layout = ProgramLayout::new(module, &options);
+        self.answer.reflection = self.request.reflection.then(|| slangpad_layout::reflect(module, &layout));
+        self.pass(options, layout.diagnostics)
+    }
+
+    fn emit(&mut self, module: Module, dialect: Dialect, layout: slangpad_layout::Options, guarded: bool) -> Option<()> {
+        let options = slangpad_emit::Options { guarded, ..slangpad_emit::Options::new(dialect, layout) };
+        let output = slangpad_emit::emit_observed(module, &options, &mut |pass, module| self.observe(pass, module));
+        let slangpad_emit::Output { text, lines, needs } = self.accept(output)?;
+        let half = needs.headers.contains(&"cuda_fp16.h");
+        self.answer.needs = Needs { half, minimum_sm: needs.architecture.into(), raw_text: needs.raw_text };
+        (self.answer.code, self.lines) = (text, lines);
+        Some(())
+    }
+}
