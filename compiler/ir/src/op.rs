@@ -72,6 +72,7 @@ pub enum Op {
     /// `uint64_t`.
     Convert(Value),
     /// The same bits as another scalar or vector type, of the same length and component width. Never `bool`.
+    /// On CUDA, also between a resource and the one or more `uint64_t` that it is made of.
     Bitcast(Value),
     /// A vector or a matrix with one scalar in every component.
     Splat(Value),

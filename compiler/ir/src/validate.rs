@@ -172,6 +172,9 @@ impl Validator<'_> {
                 [ty, of(operand)].iter().all(|&side| side == TypeId::U64 || is_pointer(types, side))
             }
             Op::Convert(operand) => shape(types, ty).is_some() && shape(types, ty) == shape(types, of(operand)),
+            Op::Bitcast(operand) if types.is_resource(ty) || types.is_resource(of(operand)) => {
+                [ty, of(operand)].iter().any(|&side| types.scalar_of(side) == Some(Scalar::U64))
+            }
             Op::Bitcast(operand) => {
                 let bits = |ty| types.scalar_of(ty).map(Scalar::bits);
                 bits(ty).is_some() && bits(ty) == bits(of(operand)) && shape(types, ty) == shape(types, of(operand))

@@ -10,7 +10,7 @@
 use rustc_hash::FxHashSet;
 use slangpad_check::{Ty, TypeKind};
 use slangpad_ir::{self as ir, Field, Scalar, StructId, StructKind, Type, TypeId};
-use slangpad_layout::{Memory, Rules};
+use slangpad_layout::Rules;
 use slangpad_source::Diagnostic;
 
 use crate::Lowerer;
@@ -217,10 +217,11 @@ impl<'a> Lowerer<'_, 'a> {
     pub fn packed_size(&mut self, concrete: Ty<'a>, room: Option<u32>) -> u32 {
         let ty = self.ty(concrete);
         let types = &self.module.types;
-        let size = Memory::new(Rules::Natural).size(types, ty);
+        let mut memory = self.byte_layout();
+        let size = memory.size(types, ty);
         let span = types.as_struct(ty).map_or(self.site, |definition| definition.span.or(self.site));
         let is_opaque = |part| {
-            types.is_resource(part)
+            types.is_resource(part) && memory.rules() == Rules::Natural
                 || matches!(types[part], Type::Atomic(_) | Type::String | Type::Array { len: None, .. })
                 || types
                     .as_struct(part)

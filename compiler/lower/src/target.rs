@@ -4,7 +4,7 @@ use slangpad_capability::{Platform, Stage};
 use slangpad_check::Decl;
 use slangpad_check::tree::{Stmt, StmtKind, TargetCase};
 use slangpad_ir::primitive::Dialect;
-use slangpad_layout::Rules;
+use slangpad_layout::{Memory, Rules};
 use slangpad_syntax::ast::{Modifier, ModifierKind};
 
 use crate::Lowerer;
@@ -26,6 +26,11 @@ impl<'a> Lowerer<'_, 'a> {
             Dialect::Cpp => Some(Rules::Cpu),
             _ => None,
         }
+    }
+
+    /// The layout of a value that is treated as bytes.
+    pub fn byte_layout(&self) -> Memory {
+        Memory::new(if self.handle_rules() == Some(Rules::Cuda) { Rules::Payload } else { Rules::Natural })
     }
 
     /// What the compile provides to a function that serves the entry point `context`, as far as `labels` care.

@@ -5,7 +5,7 @@
 use slangpad_ir::primitive::{BufferOp, Kind};
 use slangpad_ir::simplify::remove_dead_code;
 use slangpad_ir::{BinaryOp, Direction, Function, MatrixLayout, Op, Parameter, Primitive, Scalar, Type, TypeId, Value};
-use slangpad_layout::{Memory, Rules};
+use slangpad_layout::Rules;
 use slangpad_source::Diagnostic;
 
 use super::BodyLowerer;
@@ -44,19 +44,28 @@ fn size(scalar: Scalar) -> u32 {
 
 impl BodyLowerer<'_, '_, '_> {
     pub(super) fn natural_size(&mut self, ty: TypeId) -> u32 {
-        Memory::new(Rules::Natural).size(&self.cx.module.types, ty)
+        self.cx.byte_layout().size(&self.cx.module.types, ty)
     }
 
     /// `stride` overrides the distance between the components of a vector.
     fn spacing(&mut self, ty: TypeId, stride: Option<u32>) -> Spacing {
         let types = &self.cx.module.types;
-        let footprint = Memory::new(Rules::Natural).of(types, ty).clone();
+        let footprint = self.cx.byte_layout().of(types, ty).clone();
         match types[ty] {
             Type::Struct(_) => Spacing::Listed(footprint.offsets),
             Type::Matrix { element, layout: MatrixLayout::ColumnMajor, .. } => {
                 Spacing::Even(Rules::Natural.scalar_size(element), Some(footprint.stride))
             }
             _ => Spacing::Even(stride.unwrap_or(footprint.stride), None),
+        }
+    }
+
+    /// The integers that a resource is made of, on the targets where it is plain data.
+    fn handle_words(&mut self, ty: TypeId) -> Option<TypeId> {
+        match if self.cx.module.types.is_resource(ty) { self.natural_size(ty) / 8 } else { 0 } {
+            0 => None,
+            1 => Some(TypeId::U64),
+            len => Some(self.cx.module.types.vector(Scalar::U64, len as u8)),
         }
     }
 
@@ -101,6 +110,9 @@ impl BodyLowerer<'_, '_, '_> {
                 let (at, stride) = spacing.member(index);
                 self.take_apart(member, offset + at, stride, pieces);
             }
+        } else if let Some(words) = self.handle_words(ty) {
+            let words = self.ir().bitcast(value, words);
+            self.take_apart(words, offset, None, pieces);
         } else if let Some(scalar) = self.stored_scalar(ty) {
             pieces.push(Piece { offset, value: self.convert_value(value, TypeId::scalar(scalar)), scalar });
         }
@@ -114,6 +126,10 @@ impl BodyLowerer<'_, '_, '_> {
         stride: Option<u32>,
         fetch: &mut dyn FnMut(&mut Self, u32, Scalar) -> Value,
     ) -> Value {
+        if let Some(words) = self.handle_words(ty) {
+            let words = self.put_together(words, offset, None, fetch);
+            return self.ir().bitcast(words, ty);
+        }
         let Some(count) = self.cx.module.types.member_count(ty) else {
             let Some(scalar) = self.stored_scalar(ty) else { return self.ir().zero(ty) };
             let value = fetch(self, offset, scalar);
