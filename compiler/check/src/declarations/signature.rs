@@ -180,8 +180,11 @@ impl<'a> Checker<'a> {
             let decl = self.declare(DeclKind::Parameter, syntax, owner);
             let ast::DeclKind::Variable { ty: written, init } = syntax.kind else { continue };
             let mut ty = match written {
+                // A lone word in an attribute's declaration is a parameter that takes any syntax.
+                _ if self.decl(owner).kind == DeclKind::Attribute && syntax.name.name.as_str().is_empty() => {
+                    self.error_type()
+                }
                 Some(written) => self.resolve_declared_type(written, syntax.modifiers),
-                None if self.decl(owner).kind == DeclKind::Attribute => self.error_type(),
                 None => self.fail_type(30620, syntax.span, "this parameter needs a type"),
             };
             let has = |keyword| {
