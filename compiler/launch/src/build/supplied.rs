@@ -181,11 +181,8 @@ impl Supplier<'_, '_> {
             Number::Unsigned(conformance.id.into()),
         );
         self.forge(conformance.ty);
-        // Only CUDA's rules give handles a size.
-        let rules =
-            if self.builder.shapes.types.contains_resource(conformance.ty) { Rules::Cuda } else { Rules::Natural };
         let room = self.builder.shapes.size(at.part.ty).saturating_sub(PAYLOAD_OFFSET);
-        let outer = std::mem::replace(&mut self.builder.shapes.memory, Memory::new(rules));
+        let outer = std::mem::replace(&mut self.builder.shapes.memory, Memory::new(Rules::Payload));
         if self.builder.shapes.size(conformance.ty) > room {
             let what = format!("passing a `{name}` as a `{interface}`, which has room for {room} bytes");
             return Err(Diagnostic::unsupported(self.builder.span, what));
