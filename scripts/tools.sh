@@ -86,6 +86,15 @@ need_chromium() {
   export CHROMIUM
 }
 
+# The WebGPU tests need a device. On Linux without a GPU, Mesa's software Vulkan driver is one.
+need_vulkan() {
+  [ "$(uname -s)" = Linux ] || return 0
+  compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null || compgen -G '/etc/vulkan/icd.d/*.json' >/dev/null || {
+    step 'Installing a Vulkan driver'
+    from_apt mesa-vulkan-drivers libvulkan1 || fail 'cannot install a Vulkan driver: install mesa-vulkan-drivers'
+  }
+}
+
 need_nats_server() {
   have nats-server && return
   step 'Installing nats-server'

@@ -7,6 +7,8 @@ mod files;
 mod gpu;
 mod outcome;
 mod run;
+#[cfg(feature = "webgpu")]
+mod webgpu;
 
 use std::process::ExitCode;
 

@@ -62,7 +62,10 @@ pub fn run(args: Args) -> Outcome {
     let (request, options) = files::request(args.args)?;
     let frame = Frame { index: args.frame, time: args.frame as f32 / 60.0, ..Frame::default() };
     let ran = match args.backend {
-        Some(Backend::Webgpu) => return Err(Failure::usage("the command line has no WebGPU back end")),
+        #[cfg(feature = "webgpu")]
+        Some(Backend::Webgpu) => crate::webgpu::run(&request, &frame),
+        #[cfg(not(feature = "webgpu"))]
+        Some(Backend::Webgpu) => return Err(Failure::usage("this slangpad was built without WebGPU")),
         #[cfg(feature = "server")]
         backend if args.remote.server.is_some() => args.remote.run(request, frame, backend.map(Backend::into))?,
         #[cfg(feature = "server")]

@@ -1,6 +1,7 @@
 // Bitonic sort
 //
-// A sorting network: the comparisons are fixed in advance, so every thread always has one to make.
+// A sorting network: the comparisons are fixed in advance, so every thread
+// always has one to make.
 
 import playground;
 

@@ -1,6 +1,7 @@
 // Histogram
 //
-// Counts in shared memory first, so that few atomics reach the buffer. Plot the bins to see a bell curve.
+// Counts in shared memory first, so that few atomics reach the buffer. Plot the
+// bins to see a bell curve.
 
 import playground;
 

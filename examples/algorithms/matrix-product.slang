@@ -1,6 +1,7 @@
 // Tiled matrix product
 //
-// Each group loads tiles into shared memory and reuses them. A cosine basis times its transpose is the identity.
+// Each group loads tiles into shared memory and reuses them. A cosine basis
+// times its transpose is the identity.
 
 import playground;
 

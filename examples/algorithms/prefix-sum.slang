@@ -1,6 +1,7 @@
 // Prefix sum
 //
-// Running totals in eight steps, not 256. The totals of the odd numbers come out as the squares.
+// Running totals in eight steps, not 256. The totals of the odd numbers come
+// out as the squares.
 
 import playground;
 

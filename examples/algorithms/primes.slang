@@ -1,6 +1,7 @@
 // Indirect dispatch
 //
-// One kernel gathers the primes below 1,000 and decides, on the GPU, how many groups the next one needs.
+// One kernel gathers the primes below 1,000 and decides, on the GPU, how many
+// groups the next one needs.
 
 import playground;
 

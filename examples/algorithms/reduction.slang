@@ -1,6 +1,7 @@
 // Reduction
 //
-// Estimates pi by adding 4,096 thin strips: each group halves its work in shared memory, then one group adds the rest.
+// Estimates pi by adding 4,096 thin strips: each group halves its work in
+// shared memory, then one group adds the rest.
 
 import playground;
 

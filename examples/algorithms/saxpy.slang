@@ -1,6 +1,7 @@
 // Scale and add
 //
-// One thread for each element. Edit the code and watch the output follow, then press Run.
+// One thread for each element. Edit the code and watch the output follow, then
+// press Run.
 
 import playground;
 

@@ -1,6 +1,7 @@
 // Dual numbers
 //
-// One generic polynomial gives its own slope when it is fed dual numbers. Newton's method then finds cube roots.
+// One generic polynomial gives its own slope when it is fed dual numbers.
+// Newton's method then finds cube roots.
 
 import playground;
 

@@ -1,6 +1,7 @@
 // Dynamic dispatch
 //
-// Each thread picks an easing curve at run time. GPUs have no virtual calls, so look at what the output does instead.
+// Each thread picks an easing curve at run time. GPUs have no virtual calls, so
+// look at what the output does instead.
 
 import playground;
 

@@ -1,6 +1,7 @@
 // Layout and padding
 //
-// The same structs take different bytes on each target. Choose Reflection in the output pane to see the gaps.
+// The same structs take different bytes on each target. Choose Reflection in
+// the output pane to see the gaps.
 
 struct Particle
 {

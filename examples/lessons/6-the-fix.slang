@@ -16,7 +16,9 @@ void computeMain(uint thread: SV_GroupThreadID)
     values[thread] = thread % 8 == 0 ? 3.0 : 0.0;
     GroupMemoryBarrierWithGroupSync();
 
-    float mean = (values[(thread + 63) % 64] + values[thread] + values[(thread + 1) % 64]) / 3.0;
+    float left = values[(thread + 63) % 64];
+    float right = values[(thread + 1) % 64];
+    float mean = (left + values[thread] + right) / 3.0;
     GroupMemoryBarrierWithGroupSync();
     values[thread] = mean;
 

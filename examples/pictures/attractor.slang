@@ -1,6 +1,7 @@
 // Strange attractor
 //
-// Thousands of points hop by one formula and count their visits with atomics. The picture sharpens every frame.
+// Thousands of points hop by one formula and count their visits with atomics.
+// The picture sharpens every frame.
 
 import playground;
 import rendering;

@@ -1,6 +1,7 @@
 // Dusk
 //
-// Ranges of hills drift past a low sun. Each ridge is a few octaves of noise, and haze does the rest.
+// Ranges of hills drift past a low sun. Each ridge is a few octaves of noise,
+// and haze does the rest.
 
 import playground;
 import rendering;

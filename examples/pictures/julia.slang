@@ -1,6 +1,7 @@
 // Julia set
 //
-// Each pixel squares a complex number until it escapes. The constant circles the edge of the Mandelbrot set.
+// Each pixel squares a complex number until it escapes. The constant circles
+// the edge of the Mandelbrot set.
 
 import playground;
 import rendering;

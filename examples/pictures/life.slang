@@ -1,6 +1,7 @@
 // Game of Life
 //
-// Three kernels share a buffer that lasts from frame to frame. Drag to sow cells, and hold C to clear the board.
+// Three kernels share a buffer that lasts from frame to frame. Drag to sow
+// cells, and hold C to clear the board.
 
 import playground;
 import rendering;

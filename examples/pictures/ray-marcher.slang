@@ -1,6 +1,7 @@
 // Ray marcher
 //
-// Shapes are structs behind one interface, and generics combine them. The compiler flattens it all: see the CUDA.
+// Shapes are structs behind one interface, and generics combine them. The
+// compiler flattens it all: see the CUDA.
 
 import playground;
 import rendering;

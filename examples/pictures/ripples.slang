@@ -1,6 +1,7 @@
 // Two slits
 //
-// Waves from two sources add up and cancel out. Move the sliders and watch the fringes spread.
+// Waves from two sources add up and cancel out. Move the sliders and watch the
+// fringes spread.
 
 import playground;
 import rendering;

@@ -1,6 +1,7 @@
 // Stained glass
 //
-// Voronoi cells, leaded where the two nearest seeds are equally far. Drag on the picture to move the light.
+// Voronoi cells, leaded where the two nearest seeds are equally far. Drag on
+// the picture to move the light.
 
 import playground;
 import rendering;

@@ -1,6 +1,7 @@
 //! The compiler's WebAssembly interface. Requests and answers are the facade's, as plain JavaScript objects.
 
 mod flags;
+mod queries;
 mod run;
 
 use std::cell::RefCell;

@@ -6,6 +6,7 @@ import { byId, fill } from "./dom";
 import { Editor } from "./editor/editor";
 import { FileTabs } from "./editor/file-tabs";
 import { FlagsBar } from "./editor/flags-bar";
+import { intelligence } from "./editor/intelligence";
 import { type GoTo, problemList } from "./editor/problems";
 import { Outputs } from "./output/outputs";
 import { encodeLink } from "./project/link";
@@ -37,7 +38,7 @@ const underline = (source: keyof typeof messages, list: Message[]): void => {
   editor.underline([...messages.compile, ...messages.run]);
 };
 
-const editor = new Editor(workspace, (line, reveal) => light(line, reveal, false), []);
+const editor = new Editor(workspace, (line, reveal) => light(line, reveal, false), intelligence(workspace, goTo));
 const flagsBar = new FlagsBar(workspace);
 const results = new ResultsPanel(workspace, { goTo, reported: (list) => underline("run", list) });
 const outputs = new Outputs(workspace, {

@@ -1,10 +1,11 @@
 //! Runs programs on the CPU back end, a slice at a time, so that the page can show progress and stop.
 
 use serde::{Deserialize, Serialize};
+use slangpad_compiler::launch::webgpu::Bindings;
 use slangpad_compiler::launch::{
     Adjustable, Backend, BufferRole, Frame, Input, Kernel, Plan, ResourceKind, RunResult, Thread,
 };
-use slangpad_compiler::{Diagnostic, Message, Prepared, SourceLine, Sources};
+use slangpad_compiler::{Compiled, Diagnostic, Message, Prepared, Program, SourceLine, Sources};
 use slangpad_interpret::{Options, Session};
 use wasm_bindgen::prelude::*;
 
@@ -13,9 +14,9 @@ use crate::{Answer, COMPILER, from_js, to_js};
 /// Interpreter steps in one slice: some tens of milliseconds.
 const SLICE_STEPS: u64 = 4_000_000;
 
-fn prepare(request: JsValue) -> Result<Prepared, JsError> {
+fn prepare(request: JsValue, backend: Backend) -> Result<Prepared, JsError> {
     let request = from_js(request)?;
-    Ok(COMPILER.with_borrow_mut(|compiler| compiler.prepare(&request, Backend::Cpu, false)))
+    Ok(COMPILER.with_borrow_mut(|compiler| compiler.prepare(&request, backend, false)))
 }
 
 /// The parts of a plan that the page shows, without its data.
@@ -49,9 +50,28 @@ pub fn plan(request: JsValue) -> Answer {
         diagnostics: &'a [Message],
         outline: Option<Outline<'a>>,
     }
-    let Prepared { compiled, program } = prepare(request)?;
+    let Prepared { compiled, program } = prepare(request, Backend::Cpu)?;
     let outline = program.as_ref().map(|program| Outline::new(&program.plan));
     to_js(&Planned { diagnostics: &compiled.diagnostics, outline })
+}
+
+/// `{diagnostics, launch}`, where `launch` is what the WebGPU runner opens.
+#[wasm_bindgen(js_name = prepareWebGpu)]
+pub fn prepare_webgpu(request: JsValue) -> Answer {
+    #[derive(Serialize)]
+    struct Launch {
+        code: String,
+        plan: Plan,
+        bindings: Bindings,
+    }
+    #[derive(Serialize)]
+    struct ForWebGpu {
+        diagnostics: Vec<Message>,
+        launch: Option<Launch>,
+    }
+    let Prepared { compiled: Compiled { code, diagnostics, .. }, program } = prepare(request, Backend::WebGpu)?;
+    let launch = program.map(|Program { plan, bindings, .. }| Launch { code, plan, bindings });
+    to_js(&ForWebGpu { diagnostics, launch })
 }
 
 /// The frames to run, in order, to picture `frame`.
@@ -95,7 +115,7 @@ impl Run {
     #[wasm_bindgen(constructor)]
     pub fn new(request: JsValue, choices: JsValue) -> Result<Run, JsError> {
         let Choices { check, trace } = from_js(choices)?;
-        let Prepared { compiled, program } = prepare(request)?;
+        let Prepared { compiled, program } = prepare(request, Backend::Cpu)?;
         let Some(program) = program else { return Ok(Run { running: None, errors: compiled.diagnostics }) };
         Ok(match Session::new(&program.module, program.plan, Options { check, trace, ..Options::default() }) {
             Ok(session) => Run { running: Some((session, program.sources)), errors: Vec::new() },

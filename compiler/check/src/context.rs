@@ -204,6 +204,9 @@ impl<'a> Checker<'a> {
         }
         let local = self.new_local(name, ty, is_mutable, span);
         self.context.bindings.push(Binding { name, local: Some(local), frame: self.context.outer_frames.len() as u32 });
+        if self.probe.is_some() {
+            self.observe_local(local);
+        }
         local
     }
 

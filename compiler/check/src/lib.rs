@@ -8,6 +8,7 @@ mod context;
 mod decl;
 mod declarations;
 mod display;
+mod editor;
 mod expressions;
 mod generics;
 mod names;
@@ -22,6 +23,7 @@ pub use decl::{
     AccessorKind, Attribute, AttributeArgument, Decl, DeclId, DeclKind, DeclRef, DerivativeRole, Direction, ModuleId,
     Parameter, Signature,
 };
+pub use editor::{Question, Symbol, SymbolKind};
 pub use program::{Conformance, EntryPoint, Options, Program};
 pub use scalar::{Scalar, ScalarKind};
 pub use types::{Operation, Ty, TypeKind};
@@ -48,6 +50,7 @@ pub struct Checker<'a> {
     context: context::Context<'a>,
     /// How many on-demand computations are in progress.
     depth: u32,
+    probe: Option<editor::Probe>,
 }
 
 impl<'a> Checker<'a> {
@@ -65,6 +68,7 @@ impl<'a> Checker<'a> {
             link: program::Link::default(),
             context: context::Context::new(DeclId(0)),
             depth: 0,
+            probe: None,
         };
         checker.library_module("core");
         checker

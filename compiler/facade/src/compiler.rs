@@ -52,7 +52,12 @@ impl Compiler {
         self.work(request, |mut job| {
             let launch = job.prepare(backend, guarded);
             let (compiled, sources) = job.finish();
-            let program = launch.filter(|_| !compiled.has_errors()).map(|(plan, module, bindings)| Program { plan, module, bindings, sources });
+            let program = launch.filter(|_| !compiled.has_errors()).map(|(plan, module, bindings)| Program {
+                plan,
+                module,
+                bindings,
+                sources,
+            });
             Prepared { compiled, program }
         })
         .unwrap_or_else(|error| Prepared { compiled: Compiled::failed(error), program: None })
@@ -71,10 +76,11 @@ impl Compiler {
         request
     }
 
-    fn work<T>(&mut self, request: &Request, work: impl FnOnce(Job<'_, '_>) -> T) -> Result<T, Message> {
+    pub(crate) fn work<T>(&mut self, request: &Request, work: impl FnOnce(Job<'_, '_>) -> T) -> Result<T, Message> {
         let options = Options::parse(&request.args).map_err(|error| Message::error(error.to_string()))?;
         // The workspace is out of `self` while it is in use, so a panic cannot leave a half-changed one behind.
-        let mut workspace = self.workspace.take().unwrap_or_else(|| Workspace::new(Bump::new(), |bump| Checker::new(bump)));
+        let mut workspace =
+            self.workspace.take().unwrap_or_else(|| Workspace::new(Bump::new(), |bump| Checker::new(bump)));
         let (answer, size) = workspace.with_dependent_mut(|bump, checker| {
             let answer = work(Job::new(checker, request, &options, self.loader));
             (answer, bump.allocated_bytes().max(checker.sources.size() as usize))
@@ -88,7 +94,9 @@ impl Prepared {
     /// Runs a program that was prepared for the CPU. `drive` chooses the frames, and the cores to run them on.
     pub fn run(self, options: RunOptions, drive: impl FnOnce(&mut Session) -> Result<(), Diagnostic>) -> Ran {
         let mut diagnostics = self.compiled.diagnostics;
-        let Some(Program { plan, module, sources, .. }) = self.program else { return Ran { diagnostics, result: None } };
+        let Some(Program { plan, module, sources, .. }) = self.program else {
+            return Ran { diagnostics, result: None };
+        };
         let result = Session::new(&module, plan, options).and_then(|mut session| {
             let outcome = drive(&mut session);
             diagnostics.extend(session.reports().iter().map(|report| sources.describe(report)));

@@ -34,7 +34,12 @@ pub(crate) struct Job<'j, 'a> {
 }
 
 impl<'j, 'a> Job<'j, 'a> {
-    pub(crate) fn new(checker: &'j mut Checker<'a>, request: &'j Request, options: &'j Options, loader: Option<Loader>) -> Self {
+    pub(crate) fn new(
+        checker: &'j mut Checker<'a>,
+        request: &'j Request,
+        options: &'j Options,
+        loader: Option<Loader>,
+    ) -> Self {
         let files = Files::new(request, options, loader);
         let (inputs, diagnostics, answer, lines) = Default::default();
         Job { checker, request, options, files, inputs, diagnostics, answer, lines }
@@ -64,7 +69,10 @@ impl<'j, 'a> Job<'j, 'a> {
         };
         let mut module = self.lower(&program, dialect)?;
         let layout = self.lay_out(&module, dialect)?;
-        let settings = Settings { groups: self.request.settings.groups.or(self.options.dispatch), ..self.request.settings.clone() };
+        let settings = Settings {
+            groups: self.request.settings.groups.or(self.options.dispatch),
+            ..self.request.settings.clone()
+        };
         let mut plan = self.accept(slangpad_launch::build(&module, &test_inputs, &settings))?;
         // The other back ends' callers may look at such a plan to learn what to fetch.
         if let (Backend::Cuda, Err(missing)) = (backend, plan.ready()) {
@@ -83,6 +91,14 @@ impl<'j, 'a> Job<'j, 'a> {
     pub(crate) fn loaded_files(mut self) -> Vec<File> {
         self.find_inputs().and_then(|()| self.check(&self.check_options()));
         self.files.loaded
+    }
+
+    pub(crate) fn ask(mut self, file: &str, offset: u32, question: slangpad_check::Question) -> Vec<crate::Symbol> {
+        let options = self.find_inputs().map(|()| self.check_options());
+        let ask = |options| self.checker.ask(&self.inputs, &options, &mut self.files, (file, offset), question);
+        let symbols = options.map(ask).unwrap_or_default();
+        let sources = self.finish().1;
+        symbols.into_iter().map(|symbol| crate::Symbol::new(symbol, &sources)).collect()
     }
 
     pub(crate) fn finish(self) -> (Compiled, Sources) {
@@ -117,7 +133,9 @@ impl<'j, 'a> Job<'j, 'a> {
         for name in self.options.inputs.iter().chain(first) {
             match self.files.find(name) {
                 Some(file) => self.inputs.push((file.name.clone(), file.text.clone())),
-                None => return self.fail(Diagnostic::error(1, Span::NOWHERE, format!("cannot open the file `{name}`"))),
+                None => {
+                    return self.fail(Diagnostic::error(1, Span::NOWHERE, format!("cannot open the file `{name}`")));
+                }
             }
             if self.inputs.iter().map(|input| input.1.len()).sum::<usize>() > MAX_SOURCE_BYTES {
                 return self.refuse_size();
@@ -142,7 +160,8 @@ impl<'j, 'a> Job<'j, 'a> {
 
     fn check_options(&self) -> slangpad_check::Options {
         let options = self.options;
-        let entry_points = options.entry_points.iter().map(|it| (it.name.clone(), it.stage.map(|stage| stage.name().to_owned())));
+        let entry_points =
+            options.entry_points.iter().map(|it| (it.name.clone(), it.stage.map(|stage| stage.name().to_owned())));
         slangpad_check::Options {
             defines: options.defines.clone(),
             language_version: options.language_version,
@@ -158,7 +177,8 @@ impl<'j, 'a> Job<'j, 'a> {
         let program = self.checker.check(&self.inputs, options, &mut self.files);
         let marked = &program.marked_entry_points;
         let named = program.entry_points.iter().filter(|it| marked.iter().all(|other| other.name != it.name));
-        let entry_points = marked.iter().chain(named).map(|it| EntryPoint { name: it.name.clone(), stage: it.stage.clone() });
+        let entry_points =
+            marked.iter().chain(named).map(|it| EntryPoint { name: it.name.clone(), stage: it.stage.clone() });
         self.answer.entry_points = entry_points.collect();
         let program = self.pass(program, Vec::new());
         if self.files.is_too_large() { self.refuse_size() } else { program }
@@ -189,7 +209,8 @@ impl<'j, 'a> Job<'j, 'a> {
         if !program.entry_points.is_empty() {
             return Some(program);
         }
-        let declarations = program.modules.last().map(|&main| self.checker.module_declarations(main)).unwrap_or_default();
+        let declarations =
+            program.modules.last().map(|&main| self.checker.module_declarations(main)).unwrap_or_default();
         let is_declared = |name: &&str| declarations.iter().any(|&id| self.checker.decl(id).name.as_str() == *name);
         let Some(name) = PLAIN_ENTRY_POINTS.into_iter().find(is_declared) else {
             let error = Diagnostic::error(38000, Span::NOWHERE, "there is no compute kernel to run");
@@ -202,8 +223,9 @@ impl<'j, 'a> Job<'j, 'a> {
 
     fn lower(&mut self, program: &Program<'a>, dialect: Dialect) -> Option<Module> {
         let names = self.options.profile.iter().chain(&self.options.capabilities).map(String::as_str);
-        let platform = Platform::new(capability_target(dialect), names)
-            .map_err(|name| Diagnostic::error(14, Span::NOWHERE, format!("there is no profile or capability `{name}`")));
+        let platform = Platform::new(capability_target(dialect), names).map_err(|name| {
+            Diagnostic::error(14, Span::NOWHERE, format!("there is no profile or capability `{name}`"))
+        });
         let options = slangpad_lower::Options {
             dialect,
             matrix_layout: if self.options.row_major { MatrixLayout::RowMajor } else { MatrixLayout::ColumnMajor },
@@ -224,7 +246,11 @@ impl<'j, 'a> Job<'j, 'a> {
             && !self.diagnostics.iter().any(Diagnostic::is_error)
             && let Err(fault) = slangpad_ir::validate(module)
         {
-            self.diagnostics.push(Diagnostic::error(99999, Span::NOWHERE, format!("the IR is invalid after `{pass}`: {fault}")));
+            self.diagnostics.push(Diagnostic::error(
+                99999,
+                Span::NOWHERE,
+                format!("the IR is invalid after `{pass}`: {fault}"),
+            ));
         }
     }
 
@@ -235,7 +261,13 @@ impl<'j, 'a> Job<'j, 'a> {
         self.pass(options, layout.diagnostics)
     }
 
-    fn emit(&mut self, module: Module, dialect: Dialect, layout: slangpad_layout::Options, guarded: bool) -> Option<()> {
+    fn emit(
+        &mut self,
+        module: Module,
+        dialect: Dialect,
+        layout: slangpad_layout::Options,
+        guarded: bool,
+    ) -> Option<()> {
         let options = slangpad_emit::Options { guarded, ..slangpad_emit::Options::new(dialect, layout) };
         let output = slangpad_emit::emit_observed(module, &options, &mut |pass, module| self.observe(pass, module));
         let slangpad_emit::Output { text, lines, needs } = self.accept(output)?;

@@ -17,6 +17,7 @@
 
 mod answer;
 mod compiler;
+mod editor;
 mod files;
 mod job;
 mod message;
@@ -25,6 +26,7 @@ mod request;
 
 pub use answer::{Compiled, EntryPoint, Needs, PassOutput, Prepared, Program, Ran, SourceLine};
 pub use compiler::Compiler;
+pub use editor::{Cursor, SignatureHelp, Symbol};
 pub use files::{Loader, MAX_SOURCE_BYTES};
 pub use message::{Location, Message, Note, Sources};
 pub use options::{FloatMode, Options, Target, UsageError};

@@ -1,6 +1,7 @@
 // Modules
 //
-// A program in two files: this one imports the quaternion module in the next tab, and turns a point full circle.
+// A program in two files: this one imports the quaternion module in the next
+// tab, and turns a point full circle.
 
 import playground;
 import quaternion;

@@ -48,6 +48,25 @@ export interface Compiled {
   ir: { pass: string; text: string }[];
 }
 
+export interface Cursor {
+  file: string;
+  position: Position;
+}
+
+export interface SymbolInfo {
+  name: string;
+  kind: string;
+  signature: string;
+  parameters: string[];
+  docs: string;
+  location: Location | null;
+}
+
+export interface SignatureHelp {
+  signatures: SymbolInfo[];
+  argument: number;
+}
+
 export interface Flags {
   args: string[];
   target: string | null;

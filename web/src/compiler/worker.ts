@@ -1,7 +1,7 @@
 /** The worker's side: the wasm module's functions with their types. Its first message is the compiled module. */
 
 import * as wasm from "../../pkg/slangpad_web";
-import type { Compiled, Flags, Outcome, Planned, Request } from "./answers";
+import type { Compiled, Cursor, Flags, Message, Outcome, Planned, Request, SignatureHelp, SymbolInfo } from "./answers";
 import type { Frame, Thread } from "./launch";
 
 let run: wasm.Run | undefined;
@@ -11,7 +11,12 @@ const api = {
   readFlags: (command: string, files: string[]): Flags => wasm.readFlags(command, files),
   joinFlags: (args: string[]): string => wasm.joinFlags(args),
   compile: (request: Request): Compiled => wasm.compile(request),
+  describe: (request: Request, cursor: Cursor): SymbolInfo[] => wasm.describe(request, cursor),
+  complete: (request: Request, cursor: Cursor): SymbolInfo[] => wasm.complete(request, cursor),
+  signatureHelp: (request: Request, cursor: Cursor): SignatureHelp => wasm.signatureHelp(request, cursor),
   plan: (request: Request): Planned => wasm.plan(request),
+  /** `launch` is for the WebGPU runner alone to read, and is missing after an error. */
+  prepareWebGpu: (request: Request): { diagnostics: Message[]; launch: object | null } => wasm.prepareWebGpu(request),
   leadUp: (frame: Frame): Frame[] => wasm.leadUp(frame),
 
   /** Replaces this worker's one run. */

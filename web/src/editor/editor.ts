@@ -37,7 +37,7 @@ export class Editor {
   ) {
     this.extensions = [
       more,
-      [cLike, colouring, lineNumbers(), highlightActiveLineGutter(), highlightSpecialChars()],
+      [cLike, colouring, lineNumbers(), highlightActiveLineGutter(), highlightSpecialChars(), EditorView.lineWrapping],
       [history(), indentUnit.of("    "), indentOnInput(), bracketMatching(), closeBrackets()],
       keymap.of([
         { key: "Mod-Enter", run: () => true },

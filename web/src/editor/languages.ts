@@ -10,18 +10,23 @@ function words(list: string): Record<string, boolean> {
   return Object.fromEntries(list.split(/\s+/).map((word) => [word, true]));
 }
 
-const KEYWORDS = `as associatedtype break case catch cbuffer class const continue default defer discard do each else enum
-  expand export extension extern fn for func get groupshared if implementing import in inline inout interface internal is
-  layout let loop module namespace no_diff operator out override private property public return set shared sizeof static
-  struct switch template this throw throws try typealias typedef typename uniform using var void where while
-  __constant__ __device__ __global__ __include __init __shared__ __subscript`;
+export const SLANG_KEYWORDS: string[] =
+  `as associatedtype break case catch cbuffer const continue default defer discard do
+  each else enum expand export extension extern for func get groupshared if implementing import in inout interface
+  internal is let module namespace no_diff operator out override private property public return set sizeof static struct
+  switch this throw throws try typealias typedef uniform using var void where while __include __init __subscript`.split(
+    /\s+/,
+  );
+
+const TARGET_KEYWORDS =
+  "class fn inline layout loop shared template typename __constant__ __device__ __global__ __shared__";
 
 const TYPE =
   /^(?:(?:bool|u?int|float|double|half|short|long|char|unsigned|size_t)(?:\d+_t)?(?:\d(?:x\d)?)?|[iubd]?vec\d\w?|mat\d(?:x\d\w?)?|[fiu](?:16|32)|vector|matrix|array|[A-Z]\w*[a-z]\w*|[A-Z])\b(?!\s*\()/;
 
 const base = clike({
   name: "slang",
-  keywords: words(KEYWORDS),
+  keywords: words(`${SLANG_KEYWORDS.join(" ")} ${TARGET_KEYWORDS}`),
   blockKeywords: words("case do else for if struct switch while"),
   atoms: words("true false none nullptr"),
 });

@@ -1,8 +1,9 @@
 /** The back ends that can be had here, and the choice among them. */
 
 import { runOnGpu, serverInfo } from "../server";
-import type { Backend } from "./backend";
+import type { Backend, Job } from "./backend";
 import { cpu } from "./cpu";
+import { webGpu } from "./webgpu";
 
 async function cuda(): Promise<Backend | undefined> {
   const info = await serverInfo;
@@ -19,12 +20,17 @@ async function cuda(): Promise<Backend | undefined> {
 }
 
 /** Best first. The CPU is always there, and last. */
-export const backends: Promise<Backend[]> = Promise.all([cuda(), cpu]).then((all) =>
+export const backends: Promise<Backend[]> = Promise.all([cuda(), webGpu(), cpu]).then((all) =>
   all.filter((one) => one !== undefined),
 );
 
-/** The back end that `wanted` names if it is here; otherwise the best, which for an animation is one that can play it. */
-export async function chooseBackend(wanted: string, animated: boolean): Promise<Backend> {
+/** The back end that `wanted` names if it is here; otherwise the best that takes the program and can play it. */
+export async function chooseBackend(wanted: string, job: Job, animated: boolean): Promise<Backend> {
   const all = await backends;
-  return all.find(({ id }) => id === wanted) ?? all.find((backend) => !animated || backend.open) ?? cpu;
+  const named = all.find(({ id }) => id === wanted);
+  if (named) return named;
+  for (const backend of all) {
+    if ((!animated || backend.open) && ((await backend.accepts?.(job)) ?? true)) return backend;
+  }
+  return cpu;
 }

@@ -1,14 +1,13 @@
 /** The CPU back end: the interpreter, in a worker of its own. It runs in slices, so a job stops between two. */
 
-import type { Outcome } from "../compiler/answers";
 import { CompilerClient } from "../compiler/client";
 import type { Frame } from "../compiler/launch";
-import type { Backend, Job } from "./backend";
+import { type Backend, type Job, localBackend, type RunFrames } from "./backend";
 
 const worker = new CompilerClient();
 
 /** The worker holds one program, so a caller aborts its last job before it starts another. */
-async function load({ request, check, trace, signal, progress }: Job): Promise<(frames: Frame[]) => Promise<Outcome>> {
+async function load({ request, check, trace, signal, progress }: Job): Promise<RunFrames> {
   signal.throwIfAborted();
   await worker.call("start", request, { check, trace });
   return async (frames) => {
@@ -29,15 +28,4 @@ async function load({ request, check, trace, signal, progress }: Job): Promise<(
   };
 }
 
-export const cpu: Backend = {
-  id: "cpu",
-  name: "CPU",
-  async run(job, frame) {
-    const frames = job.stateful ? await worker.call("leadUp", frame) : [frame];
-    return (await load(job))(frames);
-  },
-  async open(job) {
-    const runFrames = await load(job);
-    return (frame) => runFrames([frame]);
-  },
-};
+export const cpu: Backend = localBackend("cpu", "CPU", load);

@@ -64,7 +64,8 @@ export class Runner {
   /** Runs from the start on the chosen back end. One that cannot animate gives the frame on the clock. */
   run(): Promise<void> {
     return this.withJob(async (job, outline) => {
-      const backend = await chooseBackend(this.workspace.project.backend, isAnimated(outline));
+      const backend = await chooseBackend(this.workspace.project.backend, job, isAnimated(outline));
+      job.signal.throwIfAborted();
       if (backend.open) this.clock = { index: 0, time: 0 };
       await this.present(job, outline, backend, true);
     });

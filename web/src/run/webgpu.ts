@@ -1,7 +1,7 @@
 /** The WebGPU back end. Its runner is a second wasm module, which is fetched at the first run. */
 
 import type { GpuRun } from "../../gpu/pkg/slangpad_web_gpu";
-import { hasErrors, type Outcome } from "../compiler/answers";
+import type { Outcome } from "../compiler/answers";
 import { compiler } from "../compiler/client";
 import type { Frame, RunResult } from "../compiler/launch";
 import { type Backend, type Job, localBackend, type RunFrames } from "./backend";
@@ -46,12 +46,21 @@ async function load({ request, signal, progress }: Job): Promise<RunFrames> {
   return (frames) => (pending = runFrames(frames));
 }
 
+/** Only the device knows all that it lacks, so this loads the program and runs no frame. */
+async function accepts(job: Job): Promise<boolean> {
+  const trial = new AbortController();
+  try {
+    const runFrames = await load({ ...job, signal: trial.signal });
+    return (await runFrames([])).result !== null;
+  } catch {
+    return false;
+  } finally {
+    trial.abort();
+  }
+}
+
 export async function webGpu(): Promise<Backend | undefined> {
   // Outside a secure context there is no `navigator.gpu` at all.
   const adapter = "gpu" in navigator && (await navigator.gpu.requestAdapter().catch(() => null));
-  if (!adapter) return undefined;
-  return {
-    ...localBackend("webgpu", "WebGPU", load),
-    accepts: async (request) => !hasErrors((await compiler.call("prepareWebGpu", request)).diagnostics),
-  };
+  return adapter ? { ...localBackend("webgpu", "WebGPU", load), accepts } : undefined;
 }

@@ -15,13 +15,13 @@ export function showPane(pane: (typeof PANES)[number][0]): void {
   press(pane);
 }
 
-function splitter(handle: HTMLElement, parent: HTMLElement, vertical: boolean): void {
+function splitter(handle: HTMLElement, parent: HTMLElement, vertical: boolean, start: number): void {
   const move = (percent: number): void => {
     handle.ariaValueNow = String(Math.round(Math.min(90, Math.max(10, percent))));
     parent.style.setProperty("--split", `${handle.ariaValueNow}%`);
   };
   Object.assign(handle, { role: "separator", tabIndex: 0, ariaOrientation: vertical ? "vertical" : "horizontal" });
-  move(46);
+  move(start);
   handle.onpointerdown = (event) => {
     event.preventDefault();
     handle.setPointerCapture(event.pointerId);
@@ -37,7 +37,7 @@ function splitter(handle: HTMLElement, parent: HTMLElement, vertical: boolean): 
 }
 
 export function setUpPanes(): void {
-  splitter(byId("column-splitter"), byId("columns"), true);
-  splitter(byId("row-splitter"), byId("rows"), false);
+  splitter(byId("column-splitter"), byId("columns"), true, 50);
+  splitter(byId("row-splitter"), byId("rows"), false, 46);
   showPane("source");
 }

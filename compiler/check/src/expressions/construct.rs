@@ -79,7 +79,7 @@ impl<'a> Checker<'a> {
         self.error_expr(span)
     }
 
-    pub(super) fn constructors(&mut self, ty: Ty<'a>) -> Candidates<'a> {
+    pub(crate) fn constructors(&mut self, ty: Ty<'a>) -> Candidates<'a> {
         let mut found = self.members_of(ty, self.name("__init"));
         let named = ty.as_named();
         // A known type makes itself by its own means, which are what meet the requirements.

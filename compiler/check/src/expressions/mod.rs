@@ -64,6 +64,14 @@ fn literal_scalar(ty: LiteralType) -> Scalar {
 
 impl<'a> Checker<'a> {
     pub(crate) fn term(&mut self, syntax: &'a ast::Expr<'a>) -> Term<'a> {
+        let term = self.term_by_kind(syntax);
+        if self.probe.is_some() {
+            self.observe(syntax, term);
+        }
+        term
+    }
+
+    fn term_by_kind(&mut self, syntax: &'a ast::Expr<'a>) -> Term<'a> {
         use ast::ExprKind::*;
         let span = syntax.span;
         match syntax.kind {

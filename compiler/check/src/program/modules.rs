@@ -110,6 +110,14 @@ impl<'a> Checker<'a> {
         id
     }
 
+    /// Loads a program with none of its modules checked yet.
+    pub(crate) fn load_afresh(&mut self, files: &[(String, String)], options: &Options, resolver: &mut dyn Resolver) {
+        self.modules.by_file.clear();
+        self.link.is_resolving = false;
+        self.load_program(files, options, resolver);
+        self.register_extensions();
+    }
+
     pub(super) fn load_program(
         &mut self,
         files: &[(String, String)],
