@@ -19,7 +19,7 @@ const IGNORED: &[&str] = &[
 ];
 
 /// The same, with one value each.
-const IGNORED_WITH_VALUE: &[&str] = &["-module-name", "-diagnostic-color", "-line-directive-mode"];
+const IGNORED_WITH_VALUE: &[&str] = &["-module-name", "-diagnostic-color"];
 
 /// The stages that the start of a `-profile` and the ending of a GLSL file stand for.
 const STAGES: [(&str, &str, Stage); 14] = [
@@ -104,7 +104,6 @@ impl<'r> Reader<'r> {
             "-matrix-layout-column-major" => options.row_major = false,
             "-ignore-capabilities" => options.ignore_capabilities = true,
             "-restrictive-capability-check" => options.restrictive_capabilities = true,
-            "-default-image-format-unknown" => options.unknown_image_format = true,
             "-fvk-use-scalar-layout" | "-force-glsl-scalar-layout" => options.layout.packing = Packing::Scalar,
             "-fvk-use-dx-layout" => options.layout.packing = Packing::Direct3D,
             "-fvk-use-c-layout" => options.layout.packing = Packing::C,
@@ -165,6 +164,9 @@ impl<'r> Reader<'r> {
                 let space = self
                     .read("a space or `all`", |it| if it == "all" { Some(None) } else { it.parse().ok().map(Some) })?;
                 self.options.layout.shifts.push(Shift { class, amount, space });
+            }
+            "-line-directive-mode" => {
+                self.read("none or default", |mode| matches!(mode, "none" | "default").then_some(()))?
             }
             "-fvk-bind-globals" => self.options.layout.globals_binding = Some((self.number()?, self.number()?)),
             "-compute-dispatch" => self.options.dispatch = Some(self.read("X,Y,Z", |it| numbers(it)?.try_into().ok())?),

@@ -78,7 +78,6 @@ pub struct Options {
     pub(crate) row_major: bool,
     pub(crate) ignore_capabilities: bool,
     pub(crate) restrictive_capabilities: bool,
-    pub(crate) unknown_image_format: bool,
     pub(crate) layout: slangpad_layout::Options,
     pub(crate) no_codegen: bool,
     pub(crate) validate_ir: bool,

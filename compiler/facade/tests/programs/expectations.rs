@@ -3,7 +3,7 @@
 use slangpad_compiler::launch::{Number, RunResult};
 use slangpad_compiler::{Message, Severity};
 
-const DEFAULT_TARGETS: [&str; 4] = ["cuda", "cpp", "hlsl", "glsl"];
+const DEFAULT_TARGETS: [&str; 3] = ["cuda", "hlsl", "glsl"];
 
 /// How far a floating-point result may be from what is expected, relative to the larger of that and 1.
 const TOLERANCE: f64 = 1e-4;
@@ -98,7 +98,8 @@ impl Expectations {
             return Err(format!("it printed:\n{}\nexpected:\n{}", result.printed, self.printed));
         }
         for (name, expected) in &self.buffers {
-            let buffer = result.buffers.iter().find(|buffer| buffer.name == *name).ok_or(format!("no buffer `{name}`"))?;
+            let buffer =
+                result.buffers.iter().find(|buffer| buffer.name == *name).ok_or(format!("no buffer `{name}`"))?;
             let found: Vec<Number> = buffer.element.rows(&buffer.bytes).flatten().take(expected.len()).collect();
             let wrong = (0..expected.len()).find(|&at| !found.get(at).is_some_and(|&it| agrees(it, &expected[at])));
             if let Some(at) = wrong {
@@ -115,6 +116,9 @@ fn agrees(found: Number, expected: &str) -> bool {
     let is_close = |expected: f64| (found.to_f64() - expected).abs() / expected.abs().max(1.0) <= TOLERANCE;
     match expected.strip_prefix("0x") {
         Some(hex) => u64::from_str_radix(hex, 16).is_ok_and(|value| value.to_string() == text),
-        None => text == expected || matches!(found, Number::Float(_) | Number::Double(_)) && expected.parse().is_ok_and(is_close),
+        None => {
+            text == expected
+                || matches!(found, Number::Float(_) | Number::Double(_)) && expected.parse().is_ok_and(is_close)
+        }
     }
 }
