@@ -176,11 +176,7 @@ impl<'a> Lowerer<'_, 'a> {
         if decl.kind == DeclKind::Enum {
             return TypeId::scalar(scalar(self.checker.enum_tag(named.id)));
         }
-        let is_bodiless =
-            matches!(decl.syntax.map(|syntax| syntax.kind), Some(ast::DeclKind::Struct { members: None, .. }));
-        if decl.kind == DeclKind::GlobalTypeParam || is_bodiless && decl.has_keyword("extern") {
-            self.reject_unresolved(ty);
-        }
+
         self.builtin_type(named).or_else(|| self.pair_type(named)).unwrap_or_else(|| self.declare_struct(ty))
     }
 

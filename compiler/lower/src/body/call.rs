@@ -173,7 +173,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
     ) -> Operand<'a> {
         let prototype = self.cx.prototype(callee, derivatives);
         let inputs = operands.iter().zip(&prototype.inputs);
-        let operands: Vec<_> = inputs.map(|(operand, input)| operand.clone().converted(input.ty)).collect();
+        let operands: Vec<_> = inputs.map(|(operand, input)| self.view(operand.clone(), input.ty)).collect();
         self.check_call(callee, &prototype, &operands);
         let is_opaque = !derivatives.is_empty() || self.is_differentiable && self.keeps_call(callee);
         if !is_opaque {

@@ -17,6 +17,21 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         self.read(&converted)
     }
 
+    /// `operand` as a `to`, still to be read or written. A struct is seen as its base through its first field.
+    pub(super) fn view(&mut self, operand: Operand<'a>, to: Ty<'a>) -> Operand<'a> {
+        match self.base_of(&operand, to) {
+            Some(base) => self.view(base, to),
+            None => operand.converted(to),
+        }
+    }
+
+    fn base_of(&mut self, operand: &Operand<'a>, to: Ty<'a>) -> Option<Operand<'a>> {
+        let derived = operand.ty.as_named().filter(|from| to.as_named().is_some_and(|to| to.id != from.id))?;
+        let &first = self.cx.checker.fields(derived).first()?;
+        let base = self.cx.checker.decl(first).syntax.is_none().then(|| self.cx.field_type(derived, first))?;
+        Some(self.step(operand.clone(), Step::Field(first), base))
+    }
+
     /// Reads `operand` as a `to`. From an interface to a concrete type, the caller knows that that is what it holds.
     pub(super) fn convert(&mut self, operand: &Operand<'a>, to: Ty<'a>) -> Operand<'a> {
         let from = operand.ty;
@@ -29,6 +44,9 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         }
         if let Some(inner) = operand.narrowed() {
             return self.convert(inner, to);
+        }
+        if let Some(base) = self.base_of(operand, to) {
+            return self.convert(&base, to);
         }
         let value = match (from.kind(), to.kind()) {
             _ if closed(from) == closed(to) && !from.has_opened() => self.settle(operand),

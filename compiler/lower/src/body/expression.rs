@@ -66,6 +66,14 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
                 let ty = self.instantiate(expr.ty);
                 Operand::new(ty, self.address_of(&place, ty))
             }
+            ExprKind::Assign { target: &Expr { kind: ExprKind::Local(local), .. }, value }
+                if self.frame.locals[local.0 as usize].is_none() || self.frame.temporaries.contains(&local) =>
+            {
+                let value = self.frozen(value);
+                self.frame.temporaries.push(local);
+                self.frame.locals[local.0 as usize] = Some(value.clone());
+                value
+            }
             ExprKind::Assign { target, value } => {
                 let (target, value) = (self.operand(target), self.frozen(value));
                 self.write(&target, &value);
@@ -83,7 +91,8 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
             }
             ExprKind::Convert(inner) | ExprKind::ToInterface(inner) => {
                 let inner = self.operand(inner);
-                inner.converted(self.instantiate(expr.ty))
+                let ty = self.instantiate(expr.ty);
+                self.view(inner, ty)
             }
             ExprKind::Open { value, .. } => {
                 let (value, opened) = (self.operand(value), self.substitute(expr.ty));

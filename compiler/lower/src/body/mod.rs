@@ -65,6 +65,8 @@ struct Frame<'a> {
     locals: Vec<Option<Operand<'a>>>,
     /// The locals that were declared ahead of the switch that they are in.
     hoisted: Vec<LocalId>,
+    /// The locals that the checker made to use a value twice, which an assignment declares.
+    temporaries: Vec<LocalId>,
     this: Option<Operand<'a>>,
     /// What target text calls `$0`, `$1` and so on.
     inputs: Vec<Operand<'a>>,
