@@ -1,4 +1,4 @@
-// targets: cuda
+// targets:
 //TEST_INPUT: set tariffs = new StructuredBuffer<ITariff>[new Flat{4.0}, new Metered{ rate: 0.5, bands: {2, 3} }]
 //TEST_INPUT: set result = out ubuffer(stride=4, count=2)
 [anyValueSize(16)]

@@ -76,6 +76,10 @@ impl<'a> Builder<'a> {
                     let base = self.step(&from, &Step::Index(0))?;
                     return self.step(&Cursor { name: from.name, ..base }, step);
                 }
+                None if matches!(self.shapes.types[from.part.ty], Type::Vector { .. }) => (
+                    (0..).zip(["x", "y", "z", "w"]).find(|(_, known)| known == name).map(|it| it.0),
+                    format!("component `{name}`"),
+                ),
                 position => (position.map(|index| index as u32), format!("field `{name}`")),
             },
         };
