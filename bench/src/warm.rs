@@ -54,13 +54,14 @@ impl Compilers {
         let to_ptx = |code: &str, call: usize, flags: &[String]| {
             let options = nvrtc::Options { flags: flags.to_vec(), ..Default::default() };
             let compilation = nvrtc.compile(&format!("{code}\n// {call}\n"), &options)?;
-            ensure!(compilation.output.is_some(), "NVRTC failed: {:?}", compilation.messages);
+            let error = compilation.messages.iter().find(|message| message.is_error);
+            ensure!(compilation.output.is_some(), "NVRTC failed: {error:?}");
             Ok(())
         };
         let mut table = Table::start("Warm: from Slang to PTX, with the same NVRTC", ["ms"]);
         for program in programs.iter().filter(|program| program.text.lines().count() <= MAX_PTX_LINES) {
             let their_code = crate::output(Command::new(peers.join("slang/slangc")).args(program.args("cuda")))?;
-            let uses_half = self.compile_edited(program, "cuda")?.needs.half;
+            let uses_half = program.text.contains("half");
             let their_flags = Vec::from_iter(uses_half.then(|| "-DSLANG_CUDA_ENABLE_HALF".to_owned()));
             let theirs = median_milliseconds(|call| {
                 self.reference.compile(&program.args("cuda"))?;
