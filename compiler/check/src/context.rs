@@ -49,7 +49,7 @@ pub(crate) struct Frame<'a> {
     pub throws: Option<Ty<'a>>,
     pub exits: Vec<Exit<'a>>,
     pub labels: u32,
-    /// How many `if (T is IFoo)` it is inside, which let it use what `where optional` gives.
+    /// How many `if (T is IFoo)` or `__packBranch` it is inside, where more holds than the constraints promise.
     pub guards: u32,
     /// Where the bindings of the innermost block start.
     pub block_start: usize,
@@ -186,7 +186,7 @@ impl<'a> Checker<'a> {
     /// A local that no name finds.
     pub(crate) fn new_local(&mut self, name: Name<'a>, ty: Ty<'a>, is_mutable: bool, span: Span) -> LocalId {
         let locals = &mut self.context.frame.locals;
-        locals.push(Local { name, ty, is_mutable, modifiers: &[], span, constant: None });
+        locals.push(Local { name, ty, is_mutable, modifiers: &[], span, constant: None, value: None });
         LocalId(locals.len() as u32 - 1)
     }
 

@@ -188,12 +188,18 @@ impl Direction {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Constraint<'a> {
     Conforms { subject: Ty<'a>, bound: Ty<'a>, optional: bool },
     Equal { left: Ty<'a>, right: Ty<'a>, optional: bool },
     Converts { to: Ty<'a>, from: Ty<'a>, implicit: bool },
     NonEmpty(Ty<'a>),
+}
+
+impl Constraint<'_> {
+    pub fn is_optional(self) -> bool {
+        matches!(self, Constraint::Conforms { optional: true, .. } | Constraint::Equal { optional: true, .. })
+    }
 }
 
 /// A modifier with its arguments evaluated.

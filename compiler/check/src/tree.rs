@@ -34,6 +34,8 @@ pub struct Local<'a> {
     pub span: Span,
     /// The value of a constant that types may use.
     pub(crate) constant: Option<Ty<'a>>,
+    /// What a local that cannot change was given.
+    pub(crate) value: Option<&'a Expr<'a>>,
 }
 
 #[derive(Clone, Copy, Debug)]

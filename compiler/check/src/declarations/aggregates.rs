@@ -108,14 +108,9 @@ impl<'a> Checker<'a> {
     /// Whether an enum's cases are found without its name.
     pub(crate) fn is_unscoped(&self, id: DeclId) -> bool {
         let decl = self.decl(id);
-        let is_anonymous = !decl.name.as_str().starts_with(|c: char| c.is_alphabetic() || c == '_');
+        let is_anonymous = decl.name.as_str().contains('#');
         let by_default = self.modules.options.unscoped_enums && !self.is_library(id);
         decl.has_attribute("UnscopedEnum") || (!decl.has_keyword("class") && (is_anonymous || by_default))
-    }
-
-    /// The integer type that an unscoped enum converts to by itself.
-    pub(crate) fn unscoped_enum_tag(&mut self, ty: Ty<'a>) -> Option<Scalar> {
-        self.enum_decl(ty).filter(|&id| self.is_unscoped(id)).map(|id| self.enum_tag(id))
     }
 
     /// The scalar type that an integer, a bool or an enum is computed in.

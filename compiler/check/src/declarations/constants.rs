@@ -59,6 +59,10 @@ impl<'a> Checker<'a> {
                     }
                 }
             }
+            ExprKind::Index { .. } | ExprKind::Field { .. } | ExprKind::Swizzle { .. } => {
+                let part = self.written_value(expr)?;
+                self.deeper(39998, expr.span, |checker| checker.fold(part))??
+            }
             ExprKind::Measure { operation, subject, rules: None } => self.operate(operation, &[subject]),
             ExprKind::Each(pack) => self.fold(pack).map(|pack| self.each(pack))?,
             ExprKind::Expand { pattern, pack } => self.fold(pattern).map(|pattern| self.expand(pattern, pack))?,
@@ -72,6 +76,27 @@ impl<'a> Checker<'a> {
             }
             _ => return None,
         })
+    }
+
+    /// The expression that a constant, or a part of one, was written as.
+    fn written_value(&mut self, expr: &'a Expr<'a>) -> Option<&'a Expr<'a>> {
+        let (base, index) = match expr.kind {
+            ExprKind::Aggregate(_) => return Some(expr),
+            ExprKind::Local(local) => return self.context.frame.locals.get(local.0 as usize)?.value,
+            ExprKind::Global(DeclRef { id, args: [] }) if self.is_constant(id) && !self.is_link_time_constant(id) => {
+                return self.initial_value(id);
+            }
+            ExprKind::Index { base, index } => (base, usize::try_from(self.fold(index)?.as_int()?).ok()?),
+            ExprKind::Swizzle { base, components: &[index] } => (base, usize::from(index)),
+            ExprKind::Field { base, field } => {
+                (base, self.fields(base.ty.as_named()?).iter().position(|&id| id == field.id)?)
+            }
+            _ => return None,
+        };
+        let ExprKind::Aggregate(parts) = self.written_value(base)?.kind else { return None };
+        // A vector may have been put together from smaller ones.
+        let is_flat = matches!(expr.kind, ExprKind::Field { .. }) || parts.iter().all(|part| part.ty == expr.ty);
+        parts.get(index).copied().filter(|_| is_flat)
     }
 
     /// The value of a floating-point scalar that is built from literals and constants.

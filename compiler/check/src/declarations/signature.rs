@@ -232,7 +232,16 @@ impl<'a> Checker<'a> {
             AccessorKind::Ref => direction = Direction::Ref,
             AccessorKind::Set => {
                 let written = decl.function_syntax().and_then(|function| function.params.first());
-                let name = written.map_or(self.name("newValue"), |param| param.name.name);
+                let name = match written.map(|param| (param.name.name, param.kind)) {
+                    // `set(value)` is read as a parameter with a type and no name.
+                    Some((
+                        name,
+                        ast::DeclKind::Variable {
+                            ty: Some(&ast::Expr { kind: ast::ExprKind::Name(word), .. }), ..
+                        },
+                    )) if name.as_str().is_empty() => word,
+                    written => written.map_or(self.name("newValue"), |(name, _)| name),
+                };
                 let param = self.synthesise(DeclKind::Parameter, name, id, decl.span);
                 self.decl_mut(param).facts.ty = Lazy::Known(value);
                 params.push(Parameter {

@@ -56,8 +56,16 @@ impl<'a> Checker<'a> {
         };
         let has_own = ty.as_named().is_some_and(|named| self.declares_constructor(named.id));
         match args {
-            [] if is_struct && !has_own => return self.default_value(ty, span),
+            [] if !has_own && !ty.is_interface() => return self.default_value(ty, span),
             [only] if let Some((value, _)) = self.convert(only, ty, true) => return value,
+            [only]
+                if is_struct
+                    && !has_own
+                    && only.ty.as_scalar().is_some()
+                    && let Some(value) = self.attempt(|checker| checker.initialize(ty, args, span)) =>
+            {
+                return value;
+            }
             [only] if !has_own && (constructors.is_empty() || !is_struct) => self.report_mismatch(only, ty),
             _ => match rejections.filter(|_| is_struct && !constructors.is_empty()) {
                 Some(rejections) => self.report_no_overload(
@@ -119,8 +127,14 @@ impl<'a> Checker<'a> {
     /// A vector or matrix from scalars and smaller ones that have exactly its number of components.
     pub(super) fn gather_components(&mut self, ty: Ty<'a>, args: &[&'a Expr<'a>], span: Span) -> Option<&'a Expr<'a>> {
         let (mut parts, mut count) = (Vec::with_capacity(args.len()), Some(0));
+        // A scalar beside a pair stands for the other pair of a four-vector.
+        let mut counts = args.iter().map(|arg| component_count(arg.ty));
+        let is_two_pairs = matches!(ty.kind(), TypeKind::Vector(..))
+            && component_count(ty) == Some(4)
+            && matches!([counts.next(), counts.next(), counts.next()], [Some(Some(a)), Some(Some(b)), None] if a + b == 3);
         for &arg in args {
             let part = match (ty.kind(), arg.ty.kind()) {
+                _ if is_two_pairs => self.vector(ty.element(), 2),
                 (TypeKind::Matrix { element, columns, .. }, TypeKind::InitializerList) => {
                     self.intern(TypeKind::Vector(element, columns))
                 }

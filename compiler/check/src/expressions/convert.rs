@@ -76,12 +76,17 @@ impl<'a> Checker<'a> {
             {
                 converted(self, cost)
             }
-            (_, TypeKind::Optional(inner), _) => self.convert_to_optional(value, to, inner),
+            (_, TypeKind::Optional(inner), _) => {
+                self.convert_to_optional(value, to, inner).or_else(|| self.convert_by_constructor(value, to))
+            }
             _ if to.is_interface() && self.conforms(from, to) => {
                 Some((self.node(ExprKind::ToInterface(value), to, span), cost::TO_SUPERTYPE))
             }
             (_, TypeKind::Opened { .. }, _) if from.is_interface() => {
                 Some((self.opened(value), 0)).filter(|(opened, _)| opened.ty == to)
+            }
+            (_, TypeKind::Interface(_), _) => {
+                self.adapt_function(value, to).map(|adapter| (adapter, cost::USER_DEFINED))
             }
             _ => self.convert_declared(value, to, explicit),
         }
@@ -90,11 +95,10 @@ impl<'a> Checker<'a> {
     /// The conversions that declarations bring about.
     fn convert_declared(&mut self, value: &'a Expr<'a>, to: Ty<'a>, explicit: bool) -> Converted<'a> {
         let (from, span) = (value.ty, value.span);
-        if let Some(id) = self
-            .enum_decl(from)
-            .filter(|&id| explicit || self.is_unscoped(id) || self.decl(self.context.scope).parent == id)
+        if let Some(id) = self.enum_decl(from)
+            && let tag = self.enum_tag(id)
+            && (explicit || self.is_unscoped(id) || [Some(tag), Some(Scalar::Bool)].contains(&to.as_scalar()))
         {
-            let tag = self.enum_tag(id);
             let tag = self.node(ExprKind::Convert(value), self.scalar(tag), span);
             return self.convert(tag, to, explicit).map(|(value, cost)| (value, cost + cost::PROMOTION));
         }
@@ -128,7 +132,7 @@ impl<'a> Checker<'a> {
 
     fn convert_by_constructor(&mut self, value: &'a Expr<'a>, to: Ty<'a>) -> Converted<'a> {
         // The library gives its own scalars, vectors and matrices no such constructor, so only an extension can.
-        if self.context.is_converting || (to.as_named().is_none() && self.modules.extensions.is_empty()) {
+        if self.context.is_converting || (self.modules.extensions.is_empty() && to.element().as_scalar().is_some()) {
             return None;
         }
         let stated_cost = |checker: &Self, id| {
@@ -186,7 +190,8 @@ impl<'a> Checker<'a> {
             (_, TypeKind::Matrix { .. }) => cost::SCALAR_TO_MATRIX,
             _ => 0,
         };
-        Some(shape + self.element_cost(value, to.element(), explicit)?)
+        // Vectors and matrices convert by element even where that is generic.
+        Some(shape + self.element_cost(value, to.element(), explicit || value.ty.element() != value.ty)?)
     }
 
     fn element_cost(&mut self, value: &'a Expr<'a>, to: Ty<'a>, explicit: bool) -> Option<u32> {

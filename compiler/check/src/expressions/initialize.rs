@@ -15,19 +15,30 @@ impl<'a> Checker<'a> {
         match ty.kind() {
             TypeKind::Error => return self.error_expr(span),
             TypeKind::Named(named)
-                if self.declares_constructor(named.id) && !(values.is_empty() && self.is_library(named.id)) =>
+                if self.declares_constructor(named.id) && !(values.is_empty() && self.may_be_cleared(named.id)) =>
             {
                 return self.construct(ty, values, span);
             }
-            _ if ty.is_interface() => {
+            _ if ty.is_interface() && values.is_empty() && self.decl(self.context.scope).version >= 2026 => {
                 return self.fail(
                     30524,
                     span,
-                    format!("`{{...}}` does not say which type of `{}` to make", self.type_name(ty)),
+                    format!("`{{}}` does not say which type of `{}` to make", self.type_name(ty)),
                 );
+            }
+            TypeKind::Optional(held) if values.len() > 1 => {
+                let value = self.initialize(held, values, span);
+                return self.node(ExprKind::Some(value), ty, span);
             }
             TypeKind::Array(_, None) => {}
             _ if values.is_empty() => return self.default_value(ty, span),
+            TypeKind::Vector(..) | TypeKind::Matrix { .. }
+                if let [only] = values
+                    && !self.is_untyped(only.ty)
+                    && let Some((value, _)) = self.convert(only, ty, false) =>
+            {
+                return value;
+            }
             TypeKind::Vector(..) if let Some(value) = self.gather_components(ty, values, span) => return value,
             TypeKind::Named(_)
                 if let Some(value) =
@@ -52,6 +63,15 @@ impl<'a> Checker<'a> {
             }
             _ => value,
         }
+    }
+
+    /// Whether `{}` makes a struct although none of its constructors may take no arguments.
+    fn may_be_cleared(&mut self, id: crate::DeclId) -> bool {
+        self.is_library(id)
+            || self
+                .members_named(id, self.name("__init"))
+                .iter()
+                .all(|&constructor| !self.decl(constructor).own_params().is_empty())
     }
 
     fn construct_by_constructor(&mut self, ty: Ty<'a>, values: &[&'a Expr<'a>], span: Span) -> Option<&'a Expr<'a>> {

@@ -1,10 +1,11 @@
 //! Lambdas, and functions used as values. Each becomes a struct that holds what it captures and has a `()` method.
 
 use super::Overloads;
-use crate::Checker;
 use crate::context::Frame;
 use crate::decl::{DeclId, DeclKind, DeclRef, Direction, Lazy, Parameter, Signature};
+use crate::names::Candidate;
 use crate::tree::{Expr, ExprKind, Stmt};
+use crate::{Checker, Ty, TypeKind};
 use slangpad_source::Span;
 use slangpad_syntax::ast;
 use slangpad_syntax::name::Name;
@@ -17,13 +18,15 @@ impl<'a> Checker<'a> {
 
     /// The one function that `overloads` names, as a lambda that calls it.
     pub(super) fn function_value(&mut self, overloads: Overloads<'a>, span: Span) -> &'a Expr<'a> {
-        let function = overloads.candidates[0].decl;
-        let own = self.group_arguments(function.id, overloads.explicit.unwrap_or(&[])).unwrap_or_default();
-        let (decl, is_overloaded) = (
-            self.decl(function.id),
-            overloads.candidates.get(1).is_some_and(|other| other.distance == overloads.candidates[0].distance),
-        );
-        if decl.kind != DeclKind::Function || own.len() != decl.own_params().len() || is_overloaded {
+        let mut complete = overloads.candidates.iter().filter_map(|candidate| {
+            let own = self.group_arguments(candidate.decl.id, overloads.explicit.unwrap_or(&[]))?;
+            let decl = self.decl(candidate.decl.id);
+            (decl.kind == DeclKind::Function && own.len() == decl.own_params().len()).then_some((candidate, own))
+        });
+        let only = complete
+            .next()
+            .filter(|(first, _)| complete.next().is_none_or(|(second, _)| second.distance > first.distance));
+        let Some((&Candidate { decl: function, .. }, own)) = only else {
             return self.fail(
                 30019,
                 span,
@@ -32,12 +35,44 @@ impl<'a> Checker<'a> {
                     overloads.name
                 ),
             );
-        }
+        };
         let (signature, args) = (*self.signature(function.id), self.extended(function.args, &own));
         let signature = self.derived_signature(signature, overloads.derivatives);
         let signature = self.substitute_signature(&signature, args);
+        self.forwarding_closure(overloads, signature.params, None, span)
+    }
+
+    /// A lambda that is not quite the `IFunc` that is wanted, inside one that converts its result.
+    pub(super) fn adapt_function(&mut self, function: &'a Expr<'a>, wanted: Ty<'a>) -> Option<&'a Expr<'a>> {
+        let (TypeKind::Interface(DeclRef { id, args: &[result, params] }), name) = (wanted.kind(), self.name("()"))
+        else {
+            return None;
+        };
+        let methods = function
+            .ty
+            .as_named()
+            .filter(|named| self.decl(named.id).syntax.is_none())
+            .map(|_| self.members_of(function.ty, name))?;
+        let own =
+            (self.library_decl("IFunc") == Some(id)).then_some(self.signature(methods.first()?.decl.id).params)?;
+        let types = params.as_pack().filter(|types| types.len() == own.len())?;
+        let params: Vec<_> = own.iter().zip(types).map(|(&param, &ty)| Parameter { ty, ..param }).collect();
+        let (overloads, params) = (self.overloads(name, &methods, Some(function)), self.arena.slice(&params));
+        let adapter =
+            self.attempt(|checker| checker.forwarding_closure(overloads, params, Some(result), function.span))?;
+        Some(self.node(ExprKind::ToInterface(adapter), wanted, function.span))
+    }
+
+    fn forwarding_closure(
+        &mut self,
+        overloads: Overloads<'a>,
+        params: &'a [Parameter<'a>],
+        result: Option<Ty<'a>>,
+        span: Span,
+    ) -> &'a Expr<'a> {
         let depth = self.context.outer_frames.len();
-        self.closure(signature.params, span, |checker, args| {
+        self.closure(params, span, |checker, args| {
+            checker.context.frame.result = result;
             let this = overloads.this.map(|this| checker.captured(this, checker.name("self"), depth));
             let call = checker.call_overloads(Overloads { this, ..overloads }, args, span);
             let mut statements = Vec::new();

@@ -19,12 +19,10 @@ impl<'a> Checker<'a> {
         {
             return Term::Type(ty);
         }
-        if name.as_str() == "This" {
-            let owner = self.ancestors(self.context.scope).find(|&scope| self.decl(scope).kind.is_aggregate());
-            return Term::Type(match owner {
-                Some(owner) => self.self_type(owner),
-                None => self.fail_type(39999, span, "`This` means something only inside a type"),
-            });
+        let owner = (name.as_str() == "This")
+            .then(|| self.ancestors(self.context.scope).find(|&scope| self.decl(scope).kind.is_aggregate()));
+        if let Some(Some(owner)) = owner {
+            return Term::Type(self.self_type(owner));
         }
         let found = self.lookup(name);
         if !found.is_empty() {

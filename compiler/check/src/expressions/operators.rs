@@ -107,11 +107,11 @@ impl<'a> Checker<'a> {
         None
     }
 
-    /// What an operand counts as: the contents of a constant buffer, or the number behind an unscoped enum.
+    /// What an operand counts as: the contents of a constant buffer, or the number behind an enum.
     fn plain_operand(&mut self, operand: &'a Expr<'a>) -> &'a Expr<'a> {
         let TypeKind::Named(_) = operand.ty.kind() else { return operand };
         match self.enum_decl(operand.ty).map(|id| self.enum_tag(id)) {
-            Some(tag) => self.convert(operand, self.scalar(tag), false).map_or(operand, |(number, _)| number),
+            Some(tag) => self.converted(operand, self.scalar(tag)),
             None => self.dereferenced(operand),
         }
     }
@@ -157,8 +157,24 @@ impl<'a> Checker<'a> {
                 self.scalar(Scalar::Int)
             }
             (Some(a), Some(b)) => self.scalar(a.join(b)),
-            _ if self.convert(right, a, false).is_some() || a == b => a,
-            _ => self.convert(left, b, false).map(|_| b)?,
+            // A literal takes the generic type; otherwise only a vector or matrix gives its elements up.
+            _ if a == b
+                || matches!(right.kind, ExprKind::Int(_) | ExprKind::Float(_))
+                    && right.ty == b
+                    && b.as_scalar().is_some()
+                    && left.ty == a =>
+            {
+                a
+            }
+            _ if matches!(left.kind, ExprKind::Int(_) | ExprKind::Float(_))
+                && a.as_scalar().is_some()
+                && right.ty == b =>
+            {
+                b
+            }
+            (Some(_), None) if right.ty != b => a,
+            (None, Some(_)) if left.ty != a => b,
+            _ => return None,
         };
         let ty = self.with_element(shape, element);
         let count = if is_shift && b != truth { self.with_element(shape, b) } else { ty };

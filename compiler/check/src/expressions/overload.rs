@@ -85,8 +85,15 @@ impl<'a> Checker<'a> {
             .collect();
         keep_least(fits, |fit| {
             let defaults = fit.signature.params.len() - fit.args.len();
+            // Of the subscripts that two extensions give, take the one that can do more.
+            let decl = self.decl(fit.callee.id);
+            let is_lesser = self.decl(decl.parent).kind == DeclKind::Extension
+                && decl
+                    .syntax
+                    .is_some_and(|syntax| matches!(syntax.kind, ast::DeclKind::Subscript { accessors: [] | [_], .. }));
             (
                 beaten.contains(&&fit.callee.id),
+                is_lesser,
                 fit.distance,
                 defaults,
                 self.decl(fit.callee.id).params.len(),

@@ -167,7 +167,11 @@ impl<'a> Checker<'a> {
 
     pub(super) fn require_constraints(&mut self, reference: DeclRef<'a>, span: Span) {
         let is_constrained = self.decl(reference.id).syntax.is_some_and(|syntax| !syntax.constraints.is_empty());
-        if is_constrained && !self.is_library(self.context.scope) && !self.link.is_resolving {
+        if is_constrained
+            && !self.is_library(self.context.scope)
+            && !self.link.is_resolving
+            && self.context.frame.guards == 0
+        {
             self.modules.obligations.push((reference, self.context.scope, span));
         }
     }

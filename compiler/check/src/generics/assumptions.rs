@@ -1,6 +1,6 @@
 //! What the constraints in scope let generic code take for granted about a type that it does not know.
 
-use crate::decl::{Constraint, DeclId, DeclKind, DeclRef};
+use crate::decl::{Constraint, DeclId, DeclKind, DeclRef, Lazy};
 use crate::{Checker, Operation, Ty, TypeKind};
 
 impl<'a> Checker<'a> {
@@ -45,6 +45,14 @@ impl<'a> Checker<'a> {
         for scope in scopes {
             found.extend(self.constraints(scope));
         }
+        // What is said of a pack is said of each element.
+        for constraint in &mut found {
+            match constraint {
+                Constraint::Conforms { subject, .. } if subject.is_pack() => *subject = self.each(*subject),
+                Constraint::Equal { left, right, .. } if left.is_pack() && !right.is_pack() => *left = self.each(*left),
+                _ => {}
+            }
+        }
         found
     }
 
@@ -53,6 +61,12 @@ impl<'a> Checker<'a> {
             if matches!(self.decl(member).kind, DeclKind::AssociatedType | DeclKind::Directive) {
                 for &constraint in self.constraints(member) {
                     found.push(self.substitute_constraint(constraint, args));
+                }
+                // A clause builds on those before it, never on those after.
+                if self.decl(member).kind == DeclKind::Directive
+                    && matches!(self.decl(member).facts.constraints, Lazy::Busy(_))
+                {
+                    break;
                 }
             }
         }
@@ -89,6 +103,14 @@ impl<'a> Checker<'a> {
 
     /// The bounds that constraints give an abstract type, each with whether it is optional.
     pub(crate) fn assumed_bounds(&mut self, ty: Ty<'a>) -> Vec<(Ty<'a>, bool)> {
+        if let TypeKind::Operation(Operation::PackBranch, &[_, empty, other]) = ty.kind() {
+            let interfaces =
+                self.facets(other).iter().map(|facet| facet.ty).filter(|interface| interface.is_interface());
+            return interfaces
+                .filter(|&interface| self.conforms(empty, interface))
+                .map(|interface| (interface, false))
+                .collect();
+        }
         let assumptions = self.assumptions(ty);
         let mut subjects = vec![ty];
         // What holds for every element of a pack holds for those that are picked from it.
@@ -108,11 +130,8 @@ impl<'a> Checker<'a> {
             next += 1;
             for &assumption in &assumptions {
                 match assumption {
-                    Constraint::Conforms { subject, bound, optional } => {
-                        let subject = if subject.is_pack() { self.each(subject) } else { subject };
-                        if subject == current {
-                            bounds.push((bound, optional));
-                        }
+                    Constraint::Conforms { subject, bound, optional } if subject == current => {
+                        bounds.push((bound, optional))
                     }
                     Constraint::Equal { left, right, optional: false } if left == current || right == current => {
                         let other = if left == current { right } else { left };

@@ -68,7 +68,7 @@ impl<'a> Checker<'a> {
     fn find_facets(&mut self, ty: Ty<'a>, key: (Ty<'a>, Option<DeclId>)) -> &'a [Facet<'a>] {
         let mut search = Search { ty, key, facets: Vec::new(), extensions: Vec::new() };
         self.add_facets(&mut search, ty, ty, Route::default());
-        if ty.is_abstract() {
+        if ty.is_abstract() || ty.is_generic() {
             for (bound, optional) in self.assumed_bounds(ty) {
                 if !bound.is_abstract() {
                     self.add_facets(&mut search, bound, bound, Route { optional, ..Route::default() });
@@ -216,9 +216,7 @@ impl<'a> Checker<'a> {
                 let element = self.each(ty);
                 self.conforms(element, bound)
             }
-            (TypeKind::Operation(crate::Operation::PackBranch, &[_, empty, other]), _) => {
-                self.conforms(empty, bound) && self.conforms(other, bound)
-            }
+
             _ => self.conformance(ty, bound).is_some_and(|facet| facet.module.is_none_or(|module| self.sees(module))),
         }
     }

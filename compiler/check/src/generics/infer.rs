@@ -223,7 +223,7 @@ impl<'a> Checker<'a> {
                     inference.slots[index].ty = self.nearest_conforming(actual, bound).unwrap_or(actual);
                 }
             }
-            Constraint::Equal { left, right, optional: false } => {
+            Constraint::Equal { left, right, optional: false } if left.is_pack() == right.is_pack() => {
                 for (known, other) in [(left, right), (right, left)] {
                     if inference.knows(known) && (!inference.knows(other) || !known.is_generic()) {
                         let known = self.substitute(known, &inference.args());
@@ -248,7 +248,7 @@ impl<'a> Checker<'a> {
             TypeKind::Vector(element, length) if length.as_int() == Some(1) && self.conforms(element, bound) => {
                 return Some(element);
             }
-            _ => ty.as_scalar().or_else(|| self.unscoped_enum_tag(ty))?,
+            _ => ty.as_scalar().or_else(|| self.integer_representation(ty))?,
         };
         // The other scalars are only ever reached from one of these.
         let mut choices = [from, Scalar::Int, Scalar::Uint, Scalar::Float, Scalar::Bool];
@@ -259,11 +259,8 @@ impl<'a> Checker<'a> {
     pub(crate) fn check_constraints(&mut self, decl: DeclId, args: &[Ty<'a>]) -> Result<(), Unsolved<'a>> {
         for &constraint in self.constraints(decl) {
             let constraint = self.substitute_constraint(constraint, args);
-            let is_optional = matches!(
-                constraint,
-                Constraint::Conforms { optional: true, .. } | Constraint::Equal { optional: true, .. }
-            );
-            if !is_optional && !self.holds(constraint) {
+
+            if !constraint.is_optional() && !self.holds(constraint) {
                 return Err(Unsolved::Broken(constraint));
             }
         }
@@ -274,7 +271,13 @@ impl<'a> Checker<'a> {
         match constraint {
             Constraint::Conforms { subject, bound, .. } => self.conforms(subject, bound),
             Constraint::Equal { left, right, .. } => match (left.kind(), right.is_pack()) {
-                (TypeKind::Pack(elements), false) => elements.iter().all(|&element| self.same_type(element, right)),
+                (TypeKind::Pack(elements), false) => {
+                    elements.iter().all(|&left| self.holds(Constraint::Equal { left, right, optional: false }))
+                }
+                (_, false) if left.is_pack() => {
+                    let element = self.each(left);
+                    self.same_type(element, right)
+                }
                 _ => self.same_type(left, right) || left.is_error() || right.is_error(),
             },
             Constraint::Converts { to, from, implicit } => self.converts(from, to, !implicit),

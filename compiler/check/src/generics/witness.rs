@@ -1,7 +1,7 @@
 //! Which declaration meets an interface's requirement for a type. The choice is made where the conformance is stated,
 //! in generic terms, so that no instantiation can change it.
 
-use crate::decl::{DeclId, DeclKind, DeclRef, Direction, Lazy, Signature};
+use crate::decl::{Constraint, DeclId, DeclKind, DeclRef, Direction, Lazy, Signature};
 use crate::names::Candidate;
 use crate::{Checker, Ty, TypeKind};
 use slangpad_source::Diagnostic;
@@ -63,7 +63,9 @@ impl<'a> Checker<'a> {
             let id = candidate.decl.id;
             self.required_by(id).is_none() || (id != requirement && self.decl(id).has_keyword("override"))
         });
-        candidates.sort_by_key(|candidate| self.required_by(candidate.decl.id).is_some());
+        let is_elsewhere = |id| !self.ancestors(self.context.scope).any(|scope| scope == self.decl(id).parent);
+        candidates
+            .sort_by_key(|candidate| (self.required_by(candidate.decl.id).is_some(), is_elsewhere(candidate.decl.id)));
         candidates
     }
 
@@ -99,7 +101,8 @@ impl<'a> Checker<'a> {
         }
         let (wanted_args, found_args) = (self.extended(wanted.args, ours), self.extended(found.args, ours));
         let (a, b) = (self.signature(wanted.id), self.signature(found.id));
-        if a.params.len() != b.params.len() || self.check_constraints(self.generic_owner(found.id), found_args).is_err()
+        if a.params.len() != b.params.len()
+            || !self.asks_no_more(DeclRef { args: wanted_args, ..wanted }, DeclRef { args: found_args, ..found })
         {
             return false;
         }
@@ -107,9 +110,27 @@ impl<'a> Checker<'a> {
         self.same_signature(&a, &b)
     }
 
-    /// An accessor's generic parameters are declared by its subscript.
-    fn generic_owner(&self, id: DeclId) -> DeclId {
-        if self.decl(id).kind == DeclKind::Accessor { self.decl(id).parent } else { id }
+    /// Whether the constraints of `found` follow from those of `wanted`.
+    fn asks_no_more(&mut self, wanted: DeclRef<'a>, found: DeclRef<'a>) -> bool {
+        let [stated, asked] = [wanted, found].map(|DeclRef { id, args }| {
+            // An accessor's generic parameters are declared by its subscript.
+            let owner = if self.decl(id).kind == DeclKind::Accessor { self.decl(id).parent } else { id };
+            self.constraints(owner)
+                .iter()
+                .map(|&constraint| self.substitute_constraint(constraint, args))
+                .collect::<Vec<_>>()
+        });
+        asked.into_iter().all(|constraint| {
+            let reversed = if let Constraint::Equal { left, right, optional } = constraint {
+                Constraint::Equal { left: right, right: left, optional }
+            } else {
+                constraint
+            };
+            constraint.is_optional()
+                || stated.contains(&constraint)
+                || stated.contains(&reversed)
+                || self.holds(constraint)
+        })
     }
 
     fn same_signature(&mut self, a: &Signature<'a>, b: &Signature<'a>) -> bool {

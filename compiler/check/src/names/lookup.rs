@@ -1,7 +1,7 @@
 //! Looking a name up in the scopes around the current one, in a namespace, or among a type's members.
 
 use super::{Candidate, Candidates};
-use crate::decl::{DeclId, DeclKind, DeclRef};
+use crate::decl::{DeclId, DeclKind, DeclRef, Lazy};
 use crate::expressions::Term;
 use crate::{Checker, Ty, TypeKind};
 use slangpad_syntax::ast::{self, NameClass};
@@ -17,7 +17,13 @@ impl<'a> Checker<'a> {
         let mut found = Candidates::new();
         let (mut scope, mut distance) = (self.context.scope, 0);
         loop {
-            let here = self.lookup_at(scope, name);
+            let mut here = self.lookup_at(scope, name);
+            // In `typedef Foo Foo;` the type is the one further out.
+            here.retain(|candidate| {
+                candidate.decl.id != self.context.scope
+                    || !matches!(self.decl(candidate.decl.id).facts.ty, Lazy::Busy(_))
+                    || self.decl(candidate.decl.id).kind == DeclKind::Variable
+            });
             let overloads = |candidate: &Candidate<'a>| self.decl(candidate.decl.id).kind == DeclKind::Function;
             let is_overloading = !found.is_empty();
             let admitted = here.iter().filter(|candidate| !is_overloading || overloads(candidate));
@@ -53,7 +59,13 @@ impl<'a> Checker<'a> {
             kind if kind.is_aggregate() && self.context.header == Some(scope) => self.lookup_in(&[scope], name, 0),
             kind if kind.is_aggregate() => {
                 let this = self.self_type(scope);
-                self.members_of(this, name)
+                let mut found = self.members_of(this, name);
+                if let Some(own) = found.iter().position(|member| {
+                    self.decl(member.decl.id).parent == scope && self.decl(member.decl.id).kind.is_type()
+                }) {
+                    found.swap(0, own);
+                }
+                found
             }
             _ => Candidates::new(),
         }
@@ -84,17 +96,21 @@ impl<'a> Checker<'a> {
                 + if module == current {
                     0
                 } else {
-                    8 + 8 * u32::from(self.is_library(scope)) + u32::from(scope == DeclId(0))
+                    32 + 32 * u32::from(self.is_library(scope)) + u32::from(scope == DeclId(0))
                 };
             for id in self.members_named(scope, name) {
                 let decl = self.decl(id);
                 found.push(Candidate { decl: DeclRef { id, args: &decl.params[..decl.inherited as usize] }, distance });
             }
-            let directives =
-                if module == current && nesting < 2 { self.scopes.get(&(scope, using)).cloned() } else { None };
+            let directives = if (module == current || self.decl(scope).kind == DeclKind::Namespace) && nesting < 3 {
+                self.scopes.get(&(scope, using)).cloned()
+            } else {
+                None
+            };
             for directive in directives.unwrap_or_default() {
                 let spaces = self.used_namespaces(directive);
-                for candidate in self.lookup_in(spaces, name, nesting + 1) {
+                for mut candidate in self.lookup_in(spaces, name, nesting + 1) {
+                    candidate.distance += self.ancestors(candidate.decl.id).count() as u32;
                     if found.iter().all(|known| known.decl != candidate.decl) {
                         found.push(candidate);
                     }

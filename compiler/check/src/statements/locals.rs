@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
             (Some(ty), None) => (ty, self.implied_value(ty, span)),
             (None, None) => (self.fail_type(30620, span, format!("`{name}` needs a type or a value")), None),
         };
-        if ty.is_void() {
+        if ty.is_void() && declared.is_some() {
             self.error(30009, span, format!("`{name}` cannot be `void`"));
         }
         let constant = init
@@ -55,12 +55,15 @@ impl<'a> Checker<'a> {
             .and_then(|init| self.attempt(|checker| checker.fold(init))?);
         let local = self.bind(name, ty, is_mutable, span);
         let record = self.local(local);
-        (record.modifiers, record.constant) = (syntax.modifiers, constant);
-        Stmt { kind: StmtKind::Let { local, init }, span: syntax.span }
+        (record.modifiers, record.constant, record.value) = (syntax.modifiers, constant, init.filter(|_| !is_mutable));
+        Stmt {
+            kind: init.filter(|_| ty.is_void()).map_or(StmtKind::Let { local, init }, StmtKind::Expression),
+            span: syntax.span,
+        }
     }
 
     /// Whether it is the type of `{...}`, `none` or `nullptr`, which need a type to become.
-    pub(super) fn is_untyped(&self, ty: Ty<'a>) -> bool {
+    pub(crate) fn is_untyped(&self, ty: Ty<'a>) -> bool {
         matches!(ty.kind(), TypeKind::InitializerList | TypeKind::None | TypeKind::NullPointer)
     }
 
