@@ -10,6 +10,7 @@ use slangpad_compiler::{
 use slangpad_cuda::Gpu;
 use slangpad_cuda::nvrtc::{self, FloatingPoint, Image, MappedPtx, Nvrtc, Target};
 use slangpad_launch::{Backend, Frame, Plan, ReportKind};
+use slangpad_passes::guard;
 
 use crate::{RunAnswer, RunRequest};
 
@@ -78,11 +79,11 @@ impl Toolchain<'_> {
         for kernel in &mut program.plan.kernels {
             kernel.name = slangpad_emit::kernel_name(&kernel.name);
         }
-        let raw_text = compiled.needs.raw_text;
+        let contained = run.checks && !program.plan.forged_handles && guard::can_contain(&program.module);
         let build = Build {
             plan: program.plan,
-            raw_text,
-            contained: run.checks && slangpad_passes::guard::can_contain(&program.module),
+            raw_text: compiled.needs.raw_text,
+            contained,
             global_bytes: output.global_bytes,
             image: output.image,
             frame: run.frame.clone(),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use async_nats::jetstream::object_store::{self, ObjectStore};
-use async_nats::jetstream::{Context, kv};
+use async_nats::jetstream::{Context, kv, stream};
 use async_nats::{Client, Error};
 use bytes::Bytes;
 use serde::de::DeserializeOwned;
@@ -14,6 +14,7 @@ use super::Cluster;
 use crate::refusal::Refusal;
 use crate::worker::protocol::{Product, decode, encode};
 
+const LINKS: &str = "slangpad_links";
 const CACHE_AGE: Duration = Duration::from_secs(3600);
 const CACHE_BYTES: i64 = 1 << 30;
 /// A compile is quicker than waiting any longer for the cache.
@@ -23,15 +24,17 @@ pub(crate) struct SharedLinks(kv::Store);
 
 impl SharedLinks {
     pub async fn open(Cluster { jetstream, limits, .. }: &Cluster) -> Result<Self, Error> {
-        let config = kv::Config {
-            bucket: "slangpad_links".into(),
+        // The client's own call for this fails on NATS 2.9, which Debian has, so make the stream behind the bucket.
+        let stream = stream::Config {
+            name: format!("KV_{LINKS}"),
+            subjects: vec![format!("$KV.{LINKS}.>")],
+            max_messages_per_subject: 1,
             max_bytes: limits.link_store_bytes.try_into()?,
+            discard: stream::DiscardPolicy::New,
             ..Default::default()
         };
-        Ok(Self(match jetstream.get_key_value(&config.bucket).await {
-            Ok(store) => store,
-            Err(_) => jetstream.create_key_value(config).await?,
-        }))
+        jetstream.get_or_create_stream(stream).await?;
+        Ok(Self(jetstream.get_key_value(LINKS).await?))
     }
 
     pub async fn put(&self, id: &str, content: String) -> Result<(), Refusal> {

@@ -55,7 +55,7 @@ impl CompileWorker {
             Err(compiled) => return (failed(compiled.diagnostics), compiled.needs.raw_text),
         };
         let (contained, raw_text) = (build.contained, build.raw_text);
-        if let Some(error) = self.excess(&build.plan, build.global_bytes) {
+        if let Some(error) = self.objection(&build.plan, build.global_bytes) {
             return (failed(vec![error]), raw_text);
         }
         let launch = Launch { build, files: run.request.files, raw: run.raw };
@@ -64,7 +64,7 @@ impl CompileWorker {
 
     fn interpret(&self, run: &RunRequest) -> RunAnswer {
         let (prepared, translate) = timed(|| Compiler::new().prepare(&run.request, Backend::Cpu, false));
-        if let Some(error) = prepared.program.as_ref().and_then(|program| self.excess(&program.plan, 0)) {
+        if let Some(error) = prepared.program.as_ref().and_then(|program| self.objection(&program.plan, 0)) {
             return RunAnswer::failed(Backend::Cpu, vec![error]);
         }
         let (ran, kernel) = timed(|| {
@@ -75,8 +75,11 @@ impl CompileWorker {
         answer
     }
 
-    /// The error for a plan that is over a limit.
-    fn excess(&self, plan: &Plan, global_bytes: u64) -> Option<Message> {
+    /// The error for a plan that is over a limit, or lacks an asset.
+    fn objection(&self, plan: &Plan, global_bytes: u64) -> Option<Message> {
+        if let Err(missing) = plan.ready() {
+            return Some(Message::error(missing));
+        }
         let returned = plan.outputs.iter().map(|output| output.buffer).chain(plan.image);
         let returned = returned.filter_map(|id| plan.resources.get(id.index())).map(|it| it.kind.size()).sum();
         let sizes = [
