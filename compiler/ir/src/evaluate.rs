@@ -73,8 +73,8 @@ fn float_arithmetic(op: BinaryOp, left: f64, right: f64) -> f64 {
 fn integer_arithmetic(op: BinaryOp, left: Literal, right: Literal) -> u64 {
     let (a, b) = (left.bits, right.bits);
     let signed = left.scalar.is_signed();
-    // Narrow integers shift as 32-bit ones do.
-    let shift = b as u32 & (left.scalar.bits().max(32) - 1);
+    // A count past the width shifts every bit out.
+    let shift = b.min(64) as u32;
     match op {
         BinaryOp::Add => a.wrapping_add(b),
         BinaryOp::Subtract => a.wrapping_sub(b),
@@ -86,9 +86,9 @@ fn integer_arithmetic(op: BinaryOp, left: Literal, right: Literal) -> u64 {
         BinaryOp::Remainder => a % b,
         BinaryOp::And => a & b,
         BinaryOp::Or => a | b,
-        BinaryOp::ShiftLeft => a << shift,
-        BinaryOp::ShiftRight if signed => (left.as_i64() >> shift) as u64,
-        BinaryOp::ShiftRight => a >> shift,
+        BinaryOp::ShiftLeft => a.unbounded_shl(shift),
+        BinaryOp::ShiftRight if signed => left.as_i64().unbounded_shr(shift) as u64,
+        BinaryOp::ShiftRight => a.unbounded_shr(shift),
         _ => a ^ b,
     }
 }

@@ -40,8 +40,8 @@ pub(crate) enum Knowledge<'a> {
     Nothing,
     /// The concrete type behind an interface, or the sized array behind an unsized one.
     Type(Ty<'a>),
-    /// The value itself, which is then not passed.
-    Constant(Constant),
+    /// The value itself, and its concrete type. It is then not passed.
+    Constant(Ty<'a>, Constant),
 }
 
 /// A signature after instantiation.
@@ -195,7 +195,7 @@ impl<'a> Lowerer<'_, 'a> {
             let ty = match *instance.knowledge(index) {
                 Knowledge::Nothing => input.ty,
                 Knowledge::Type(ty) => ty,
-                Knowledge::Constant(_) => continue,
+                Knowledge::Constant(..) => continue,
             };
             if let Role::EntryPoint(_) = instance.role {
                 self.expose(ty);

@@ -139,12 +139,17 @@ impl<'a> Checker<'a> {
     }
 
     /// The size and alignment of plain data, for a `sizeof` that a type depends on.
-    fn natural_measure(&mut self, ty: Ty<'a>) -> Option<(i64, i64)> {
+    pub fn natural_measure(&mut self, ty: Ty<'a>) -> Option<(i64, i64)> {
         let (element, count) = match ty.kind() {
             TypeKind::Scalar(scalar) => {
                 return Some((i64::from(scalar.bits().div_ceil(8)), i64::from(scalar.bits().div_ceil(8))));
             }
-            TypeKind::Pointer { .. } => return Some((8, 8)),
+            TypeKind::Pointer { .. } | TypeKind::NullPointer => return Some((8, 8)),
+            TypeKind::Named(named)
+                if self.decl(named.id).attribute_text("__builtin_type") == Some("descriptor_handle") =>
+            {
+                return Some((8, 4));
+            }
             TypeKind::Vector(element, length) | TypeKind::Array(element, Some(length)) => (element, length.as_int()?),
             TypeKind::Matrix { element, rows, columns, .. } => {
                 (element, rows.as_int()?.checked_mul(columns.as_int()?)?)

@@ -2,7 +2,8 @@
 
 use slangpad_check::tree::{Derivative, Expr};
 use slangpad_check::{self as check, AccessorKind, DeclRef, Ty, TypeKind};
-use slangpad_ir::{Direction, Op, TypeId, Value};
+use slangpad_ir::simplify::fold;
+use slangpad_ir::{Direction, FunctionId, Op, TypeId, Value};
 
 use super::BodyLowerer;
 use super::operand::{Form, Operand, WriteBacks};
@@ -199,7 +200,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
             match instance.knowledge(index) {
                 Knowledge::Nothing => passed.push((operand.clone(), direction)),
                 Knowledge::Type(_) => passed.extend(operand.narrowed().map(|inner| (inner.clone(), direction))),
-                Knowledge::Constant(_) => {}
+                Knowledge::Constant(..) => {}
             }
         }
         let function = self.cx.instance(instance);
@@ -208,7 +209,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
 
     fn call_function(
         &mut self,
-        function: slangpad_ir::FunctionId,
+        function: FunctionId,
         prototype: &Prototype<'a>,
         passed: &[(Operand<'a>, Direction)],
     ) -> Operand<'a> {
@@ -239,15 +240,15 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
 
     /// What about an argument is worth a separate instance of the callee.
     fn knowledge(&mut self, operand: &Operand<'a>, input: &Input<'a>) -> Knowledge<'a> {
-        if let Some(inner) = operand.narrowed().filter(|_| !input.direction.writes() || !input.ty.is_interface()) {
-            return Knowledge::Type(inner.ty);
-        }
-        let must_be_known = matches!(input.ty.kind(), TypeKind::String)
+        let narrowed = operand.narrowed().filter(|_| !input.direction.writes() || !input.ty.is_interface());
+        let concrete = narrowed.unwrap_or(operand);
+        let must_be_known = matches!(concrete.ty.kind(), TypeKind::String)
             || input.decl.is_some_and(|decl| self.cx.checker.decl(decl).has_keyword("constexpr"));
-        let value = operand.as_ir().filter(|&value| must_be_known && !self.function.is_place(value));
-        let constant =
-            value.and_then(|value| slangpad_ir::simplify::fold(&self.cx.module.types, &self.function, value));
-        constant.map_or(Knowledge::Nothing, Knowledge::Constant)
+        let value = concrete.as_ir().filter(|_| must_be_known);
+        match value.and_then(|value| fold(&self.cx.module.types, &self.function, value)) {
+            Some(constant) => Knowledge::Constant(concrete.ty, constant),
+            None => narrowed.map_or(Knowledge::Nothing, |inner| Knowledge::Type(inner.ty)),
+        }
     }
 
     /// Values for the `in` arguments and places for the rest.

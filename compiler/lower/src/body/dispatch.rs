@@ -52,6 +52,10 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         }
         let value = value.converted(closed(opened));
         let whole = self.settle(&value);
+        if self.function[whole].op == (Op::Variable { initial: None }) && self.cx.cases(value.ty).is_empty() {
+            let name = self.cx.checker.type_name(value.ty);
+            self.cx.error(50101, format!("this `{name}` is never given a value, so there is nothing to call"));
+        }
         let tag = match self.cx.holding(value.ty) {
             Holding::Direct => self.ir().u32(0),
             Holding::Fields { .. } => self.ir().field(whole, 0),
@@ -130,8 +134,9 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
             _ if cases.len() == 1 => self.ir().u32(0),
             _ => return self.cx.unsupported("a use of this value's run-time type before the value itself"),
         };
-        if cases.is_empty() {
-            return self.reject_unimplemented(interface);
+        // Otherwise no value of the interface is ever made, so this code cannot run.
+        if cases.is_empty() && self.cx.holding(interface) == Holding::Bytes {
+            self.reject_unlinked(interface);
         }
         let tags = self.cx.tags(interface);
         self.switch_on_tag(tag, &tags, &mut |b, case| {
@@ -172,14 +177,6 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
                 self.function[label].op = Op::Switch { selector: tag, cases };
             }
         }
-    }
-
-    fn reject_unimplemented(&mut self, interface: Ty<'a>) {
-        if self.cx.holding(interface) == Holding::Bytes {
-            return self.reject_unlinked(interface);
-        }
-        let name = self.cx.checker.type_name(interface);
-        self.cx.error(50101, format!("this `{name}` is never given a value, so there is nothing to call"));
     }
 
     pub(super) fn reject_unlinked(&mut self, interface: Ty<'a>) {

@@ -71,9 +71,9 @@ impl<'b, 'l, 'a> BodyLowerer<'b, 'l, 'a> {
             inputs.push(match instance.knowledge(index) {
                 Knowledge::Nothing => Operand::new(input.ty, next(self)),
                 &Knowledge::Type(ty) => Operand::new(ty, next(self)).converted(input.ty),
-                Knowledge::Constant(constant) => {
-                    let ty = self.cx.ty(input.ty);
-                    Operand::new(input.ty, self.ir().constant(constant.clone(), ty))
+                Knowledge::Constant(ty, constant) => {
+                    let lowered = self.cx.ty(*ty);
+                    Operand::new(*ty, self.ir().constant(constant.clone(), lowered)).converted(input.ty)
                 }
             });
         }

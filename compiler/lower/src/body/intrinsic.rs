@@ -139,8 +139,10 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
             ("zero", [], _) => return Operand::nothing(result),
             ("aggregate", _, _) if element_types(result).is_some() => return Operand::parts(result, operands.to_vec()),
             ("aggregate", _, _) => self.aggregate(operands, result),
-            ("size_of", [], [subject, ..]) => self.measure(Operation::SizeOf, *subject, None, result),
-            ("align_of", [], [subject, ..]) => self.measure(Operation::AlignOf, *subject, None, result),
+            ("size_of" | "align_of", [], [subject, ..]) => {
+                let operation = if name == "size_of" { Operation::SizeOf } else { Operation::AlignOf };
+                self.footprint(operation, *subject, self.cx.handle_rules().unwrap_or(Rules::Natural), result)
+            }
             ("array_length", [array], _) => {
                 let array = self.cx.ty(array.narrowed().unwrap_or(array).ty);
                 let len = self.cx.module.types.member_count(array).unwrap_or_else(|| {
@@ -251,8 +253,11 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         rules: Option<Ty<'a>>,
         result: Ty<'a>,
     ) -> Value {
-        self.cx.expose(subject);
-        let (subject, result) = (self.cx.result_type(subject), self.cx.ty(result));
+        if let Some((size, align)) = self.cx.checker.natural_measure(subject).filter(|_| rules.is_none()) {
+            let result = self.cx.ty(result);
+            return self.ir().number(result, if operation == Operation::SizeOf { size } else { align } as f64);
+        }
+        let lowered = self.cx.result_type(subject);
         let rules = match self.cx.data_layout(rules) {
             DataLayout::Std140 => Rules::Std140,
             DataLayout::Std430 => Rules::Std430,
@@ -261,9 +266,15 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
             DataLayout::Default => self
                 .cx
                 .handle_rules()
-                .filter(|_| self.cx.module.types.contains_resource(subject))
+                .filter(|_| self.cx.module.types.contains_resource(lowered))
                 .unwrap_or(Rules::Natural),
         };
+        self.footprint(operation, subject, rules, result)
+    }
+
+    fn footprint(&mut self, operation: Operation, subject: Ty<'a>, rules: Rules, result: Ty<'a>) -> Value {
+        self.cx.expose(subject);
+        let (subject, result) = (self.cx.result_type(subject), self.cx.ty(result));
         let footprint = Memory::new(rules).of(&self.cx.module.types, subject).clone();
         self.ir().number(result, if operation == Operation::SizeOf { footprint.size } else { footprint.align }.into())
     }
