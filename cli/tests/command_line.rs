@@ -22,8 +22,13 @@ impl Folder {
 
     /// The exit code, stdout and stderr.
     fn run(&self, line: &str) -> (i32, String, String) {
-        let output = Command::new(env!("CARGO_BIN_EXE_slangpad")).args(line.split(' ')).current_dir(&self.0).output().unwrap();
-        (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+        let output =
+            Command::new(env!("CARGO_BIN_EXE_slangpad")).args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        (
+            output.status.code().unwrap(),
+            String::from_utf8(output.stdout).unwrap(),
+            String::from_utf8(output.stderr).unwrap(),
+        )
     }
 
     fn read(&self, name: &str) -> String {
@@ -84,7 +89,9 @@ fn the_exit_code_says_whose_fault_it_is() {
     let (status, code, messages) = folder.run("compile a.slang -target hlsl");
     assert_eq!((status, &*code), (1, ""));
     assert!(messages.starts_with("error[E30015]: ") && messages.contains("\n --> a.slang:1:18\n"), "{messages}");
-    for (line, cause) in [("compile b.slang", "b.slang"), ("compile a.slang -obfuscate", "-obfuscate"), ("run a.slang --fast", "--fast")] {
+    for (line, cause) in
+        [("compile b.slang", "b.slang"), ("compile a.slang -obfuscate", "-obfuscate"), ("run a.slang --fast", "--fast")]
+    {
         let (status, _, messages) = folder.run(line);
         assert!(status == 2 && messages.contains(cause), "{line}: {messages}");
     }
@@ -93,4 +100,32 @@ fn the_exit_code_says_whose_fault_it_is() {
 #[test]
 fn completions_know_the_options() {
     assert!(Folder::with(&[]).run("completions bash").1.contains("--backend"));
+}
+
+#[test]
+fn run_traces_a_thread_and_writes_a_picture() {
+    let picture = "import playground; import rendering;\n\
+                   [playground::CALL(1, 1, 1)] [numthreads(1, 1, 1)]\n\
+                   void draw() { drawPixel(uint2(0, 0), (int2 size) => float4(1, 0, 0, 1)); }";
+    let folder = Folder::with(&[("a.slang", SQUARES.as_bytes()), ("b.slang", picture.as_bytes())]);
+    assert!(folder.run("run a.slang --trace 3").2.contains("a.slang:4: result[3] = 18\n"));
+    assert_eq!(folder.run("run a.slang --image a.png").0, 2);
+    assert_eq!(folder.run("run b.slang --image b.png --frame 2").0, 0);
+    let bytes = std::fs::read(folder.0.path().join("b.png")).unwrap();
+    let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
+    assert_eq!(reader.next_row().unwrap().unwrap().data()[..8], [255, 0, 0, 255, 0, 0, 0, 0]);
+}
+
+#[test]
+fn the_deepest_source_compiles_and_deeper_or_larger_is_refused() {
+    let sum = |terms| SQUARES.replace("2 * id * id", &vec!["id"; terms].join(" + "));
+    let (deep, deeper, large) = (sum(1000), sum(100_000), " ".repeat(17 << 20));
+    let folder =
+        Folder::with(&[("a.slang", deep.as_bytes()), ("b.slang", deeper.as_bytes()), ("c.slang", large.as_bytes())]);
+    assert!(folder.run("run a.slang").1.contains("3000"));
+    assert_eq!(folder.run("compile a.slang -target cuda").0, 0);
+    for name in ["b.slang", "c.slang"] {
+        let (status, _, messages) = folder.run(&format!("compile {name}"));
+        assert!(status == 1 && messages.starts_with("error[E90002]"), "{messages}");
+    }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use slangpad_launch::{Plan, RunResult};
 use slangpad_layout::Json;
 
-use crate::{Message, Sources};
+use crate::{Message, Sources, UsageError};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -26,8 +26,8 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    pub(crate) fn failed(error: Message) -> Compiled {
-        Compiled { diagnostics: vec![error], ..Compiled::default() }
+    pub(crate) fn failed(error: UsageError) -> Compiled {
+        Compiled { diagnostics: vec![Message::error(error.to_string())], ..Compiled::default() }
     }
 
     pub fn has_errors(&self) -> bool {

@@ -6,7 +6,7 @@ use slangpad_interpret::Session;
 use slangpad_launch::{Backend, Frame};
 
 use crate::job::Job;
-use crate::{Compiled, Diagnostic, Loader, Message, Options, Prepared, Program, Ran, Request, RunOptions};
+use crate::{Compiled, Diagnostic, Loader, Options, Prepared, Program, Ran, Request, RunOptions, UsageError};
 
 /// The checker only grows. Past this size of its arena or of its sources, the next request starts a fresh one.
 const MAX_KEPT_BYTES: usize = 32 << 20;
@@ -76,8 +76,8 @@ impl Compiler {
         request
     }
 
-    pub(crate) fn work<T>(&mut self, request: &Request, work: impl FnOnce(Job<'_, '_>) -> T) -> Result<T, Message> {
-        let options = Options::parse(&request.args).map_err(|error| Message::error(error.to_string()))?;
+    pub(crate) fn work<T>(&mut self, request: &Request, work: impl FnOnce(Job<'_, '_>) -> T) -> Result<T, UsageError> {
+        let options = Options::parse(&request.args)?;
         // The workspace is out of `self` while it is in use, so a panic cannot leave a half-changed one behind.
         let mut workspace =
             self.workspace.take().unwrap_or_else(|| Workspace::new(Bump::new(), |bump| Checker::new(bump)));
