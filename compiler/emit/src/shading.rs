@@ -107,7 +107,15 @@ pub fn rank(texture: Texture) -> usize {
 pub fn image_format(types: &Types, global: &Global, texture: Texture) -> Option<String> {
     let given = global.decorations.attribute("format").or(global.decorations.attribute("vk_image_format"));
     if let Some(given) = given.and_then(|format| format.string(0)) {
-        return (given != "unknown").then(|| given.to_ascii_lowercase());
+        let given = given.to_ascii_lowercase();
+        let known = match &*given {
+            "unknown" => return None,
+            "r11g11b10f" => "r11f_g11f_b10f",
+            "rgb10a2" => "rgb10_a2",
+            "rgb10a2ui" => "rgb10_a2ui",
+            other => other,
+        };
+        return Some(known.replace("_snorm", "snorm").replace("snorm", "_snorm"));
     }
     let (scalar, len) = texel(types, texture);
     let channels = match len {

@@ -191,7 +191,7 @@ impl Memory {
             _ if !rules.holds_handles() => Footprint::plain(0, 1),
             // The elements and the counter are a pointer and a count each.
             Type::Buffer { kind: BufferKind::Append | BufferKind::Consume, .. } => handle(4),
-            Type::Buffer { kind: BufferKind::Structured | BufferKind::ByteAddress, .. } => handle(2),
+            Type::Buffer { .. } => handle(2),
             Type::Texture(texture) if texture.combined && rules == Rules::Cpu => handle(2),
             _ => handle(1),
         }

@@ -49,6 +49,8 @@ pub struct Options {
     pub shifts: Vec<Shift>,
     /// `-fvk-bind-globals`: the binding and the set of the buffer of global uniforms.
     pub globals_binding: Option<(u32, u32)>,
+    /// `-default-image-format-unknown`: a writable texture has no format unless it is given one.
+    pub unknown_image_formats: bool,
 }
 
 impl Options {
@@ -103,6 +105,6 @@ impl Options {
     /// The shift for this very space, or else the one for all spaces.
     pub(crate) fn shift(&self, kind: Kind, space: u32) -> i32 {
         let find = |space| self.shifts.iter().rfind(|shift| Some(shift.class) == kind.class() && shift.space == space);
-        find(Some(space)).or_else(|| find(None)).filter(|_| self.has_descriptor_sets()).map_or(0, |shift| shift.amount)
+        find(Some(space)).or_else(|| find(None)).map_or(0, |shift| shift.amount)
     }
 }

@@ -254,6 +254,12 @@ impl Binder<'_> {
         let parameters = signature.parameters.iter().filter_map(|varying| varying.clone().or_else(|| fields.next()));
         let parameters = parameters.collect();
         self.diagnostics.append(&mut varyings.diagnostics);
+        // Before shader model 5.1, render targets and unordered-access views share their registers.
+        if options.api == Api::Direct3D && !options.register_spaces {
+            for index in varyings.render_targets {
+                self.allocator.claim(in_space(Kind::UnorderedAccess, index, 1, 0));
+            }
+        }
         (EntryPointLayout { parameters, signature, patch_constants, base: Vec::new(), buffer }, pending)
     }
 

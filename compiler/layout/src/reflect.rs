@@ -144,8 +144,14 @@ impl Reflector<'_> {
             Contents::None => self.plain_type(layout.ty),
             Contents::Fields(variables) => {
                 let fields = self.types.fields(layout.ty).iter().zip(variables);
-                let fields =
-                    fields.map(|(field, variable)| self.variable(&field.name, &field.decorations, variable, after));
+                let fields = fields.map(|(field, variable)| {
+                    self.variable(
+                        if field.decorations.has("base") { "$base" } else { &field.name },
+                        &field.decorations,
+                        variable,
+                        after,
+                    )
+                });
                 self.head(layout.ty).with("fields", fields.collect::<Vec<_>>())
             }
             Contents::Element(element) => {

@@ -32,6 +32,8 @@ pub(crate) struct Varyings<'a> {
     api: Api,
     /// What the parameters so far consume.
     taken: TypeLayout,
+    /// The indices of the `SV_Target` semantics so far.
+    pub render_targets: Vec<u32>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -52,7 +54,7 @@ fn kinds(types: &Types, stage: Stage, parameter: &Parameter) -> &'static [Kind] 
 
 impl<'a> Varyings<'a> {
     pub fn new(types: &'a Types, api: Api) -> Self {
-        Self { types, api, taken: TypeLayout::new(TypeId::VOID), diagnostics: Vec::new() }
+        Self { types, api, taken: TypeLayout::new(TypeId::VOID), render_targets: Vec::new(), diagnostics: Vec::new() }
     }
 
     pub fn signature(&mut self, stage: Stage, function: &Function) -> Signature {
@@ -144,6 +146,7 @@ impl<'a> Varyings<'a> {
                     whole.take(kind, slots);
                 }
                 if let Some(semantic) = semantic {
+                    self.render_targets.extend(semantic.is("SV_Target").then_some(semantic.index));
                     semantic.index = semantic.index.saturating_add(slots);
                 }
             }

@@ -46,7 +46,14 @@ impl Glsl<'_> {
         if is_per_vertex(global) {
             name += "[3]";
         }
-        let declarator = self.declarator(w, global.ty, &name);
+        let is_tessellated = self.entry_point.is_some_and(|entry| matches!(entry.stage, Stage::Hull | Stage::Domain));
+        let declarator = match types[global.ty] {
+            // Only the pipeline knows how many control points a patch has.
+            Type::Array { element, .. } if is_tessellated && global.kind == GlobalKind::Input && own.is_none() => {
+                self.declarator(w, element, &(name + "[]"))
+            }
+            _ => self.declarator(w, global.ty, &name),
+        };
         let unset = global.decorations.has(marks::CONSTANT_ID).then(|| slangpad_ir::Constant::zero(types, global.ty));
         let initial = global.initial.as_ref().or(unset.as_ref());
         let initial = initial.map(|initial| format!(" = {}", w.constant(self, initial, global.ty)));

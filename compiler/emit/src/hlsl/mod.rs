@@ -36,6 +36,7 @@ struct Hlsl {
     block_members: FxHashMap<StructId, Vec<String>>,
     /// How many times each value of the present function is used.
     uses: Arena<Value, u32>,
+    payloads: Vec<StructId>,
     needs: Needs,
 }
 
@@ -56,6 +57,7 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
     let (mut w, mut hlsl) = (Writer::new(&module, &SYNTAX), Hlsl::default());
     module.entry_points.iter().for_each(|entry_point| w.claim_function_name(entry_point.function, &entry_point.name));
     let functions = module.reachable_functions();
+    hlsl.payloads = types::ray_payloads(&module, &functions);
     used_globals(&module, &functions).into_iter().for_each(|global| hlsl.declare_global(&mut w, global));
     functions.into_iter().for_each(|function| hlsl.define_function(&mut w, function));
     hlsl.definitions.finish(Text::default(), w, hlsl.needs)

@@ -1,8 +1,9 @@
 //! HLSL's names for types, and the definitions of structs and array aliases, each made at its first use.
 
+use slangpad_ir::primitive::{Kind, RayOp};
 use slangpad_ir::{
-    Access, BufferKind, Decorations, Field, MatrixLayout, OpaqueArgument, Scalar, StructId, Texture, TextureShape,
-    Type, TypeId,
+    Access, BufferKind, Decorations, Direction, Field, FunctionId, MatrixLayout, Module, Op, OpaqueArgument, Scalar,
+    Stage, StructId, Texture, TextureShape, Type, TypeId,
 };
 
 use super::Hlsl;
@@ -12,6 +13,14 @@ use crate::writer::{Writer, list};
 /// Modifiers that HLSL spells as Slang does.
 const MODIFIERS: &str = "globallycoherent precise nointerpolation linear noperspective centroid sample \
     point line triangle lineadj triangleadj vertices indices primitives payload";
+
+const BUILT_IN_STRUCTS: [(&str, &[&str]); 2] = [
+    ("RayDesc", &["Origin", "TMin", "Direction", "TMax"]),
+    ("BuiltInTriangleIntersectionAttributes", &["barycentrics"]),
+];
+
+/// From shader model 6.7 on, each field of a ray payload must say which stages use it.
+const ANY_STAGE: &str = " : read(caller, anyhit, closesthit, miss) : write(caller, anyhit, closesthit, miss)";
 
 impl Hlsl {
     pub(super) fn name_of(&mut self, w: &mut Writer, ty: TypeId) -> String {
@@ -88,16 +97,25 @@ impl Hlsl {
 
     fn define_struct(&mut self, w: &mut Writer, id: StructId) -> String {
         let definition = &w.module.types[id];
+        if BUILT_IN_STRUCTS.iter().any(|&(name, fields)| {
+            definition.name == name && definition.fields.iter().map(|field| &field.name).eq(fields)
+        }) {
+            return definition.name.clone();
+        }
         for field in &definition.fields {
             self.name_of(w, dimensions(&w.module.types, field.ty).0);
         }
         let name = w.struct_name(id);
+        let is_payload = self.payloads.contains(&id);
         let declare = |(index, field): (u32, &Field)| {
             let name = w.field_name(id, index);
-            (self.field(w, field, &name) + ";", field.span)
+            let inherits = matches!(w.module.types[field.ty], Type::Struct(inner) if self.payloads.contains(&inner));
+            let stages = if is_payload && !inherits { ANY_STAGE } else { "" };
+            (format!("{}{stages};", self.field(w, field, &name)), field.span)
         };
         let fields = (0..).zip(&definition.fields).map(declare).collect();
-        self.definitions.braced(&format!("struct {name}"), fields, ";", definition.span);
+        let attribute = if is_payload { "[raypayload] " } else { "" };
+        self.definitions.braced(&format!("struct {attribute}{name}"), fields, ";", definition.span);
         name
     }
 }
@@ -147,4 +165,27 @@ pub(super) fn semantic(decorations: &Decorations) -> String {
         Some(semantic) => format!(" : {}", semantic.name),
         None => String::new(),
     }
+}
+
+/// The structs that rays carry.
+pub(super) fn ray_payloads(module: &Module, functions: &[FunctionId]) -> Vec<StructId> {
+    let mut carried = Vec::new();
+    for entry_point in &module.entry_points {
+        if matches!(entry_point.stage, Stage::AnyHit | Stage::ClosestHit | Stage::Miss) {
+            let parameters = module.functions[entry_point.function].parameters.iter();
+            carried.extend(
+                parameters.filter(|parameter| parameter.direction != Direction::In).map(|parameter| parameter.ty),
+            );
+        }
+    }
+    for function in functions.iter().map(|&id| &module.functions[id]) {
+        function.walk(function.body, &mut |_, inst| {
+            if let Op::Primitive { primitive, arguments } = &inst.op
+                && primitive.kind() == Kind::Ray(RayOp::Trace)
+            {
+                carried.extend(arguments.last().map(|&payload| function.ty(payload)));
+            }
+        });
+    }
+    carried.into_iter().filter_map(|ty| if let Type::Struct(id) = module.types[ty] { Some(id) } else { None }).collect()
 }

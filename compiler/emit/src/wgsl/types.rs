@@ -97,8 +97,7 @@ impl Wgsl {
         let (types, definition) = (&w.module.types, &w.module.types[id]);
         let field_types: Vec<_> = definition.fields.iter().map(|field| self.name_of(w, field.ty)).collect();
         let name = w.struct_name(id);
-        let mut align =
-            if self.uniform_structs.contains(&id) && is_underaligned(types, ty) { "@align(16) " } else { "" };
+        let is_uniform = self.uniform_structs.contains(&id);
         let mut fields = Vec::new();
         for ((index, field), field_type) in (0..).zip(&definition.fields).zip(field_types) {
             if field.decorations.pack_offset.is_some() {
@@ -106,7 +105,12 @@ impl Wgsl {
                 w.unsupported("`packoffset`");
             }
             let attributes = self.stage_attributes(types, field.ty, &field.decorations);
-            let line = format!("{}{attributes}{}: {field_type},", std::mem::take(&mut align), w.field_name(id, index));
+            // The first field aligns the struct itself, which not every implementation passes on to what holds it.
+            let is_aggregate = matches!(types[field.ty], Type::Struct(_) | Type::Array { .. });
+            let is_loose =
+                || index == 0 && is_underaligned(types, ty) || is_aggregate && is_underaligned(types, field.ty);
+            let align = if is_uniform && is_loose() { "@align(16) " } else { "" };
+            let line = format!("{align}{attributes}{}: {field_type},", w.field_name(id, index));
             fields.push((line, field.span));
         }
         fields.extend(fields.is_empty().then(|| ("unused: i32,".into(), definition.span)));
