@@ -145,7 +145,7 @@ impl Alone<'_> {
                     BinaryOp::Subtract => a.wrapping_sub(b),
                     BinaryOp::Multiply => a.wrapping_mul(b),
                     BinaryOp::Xor => a ^ b,
-                    _ => a.wrapping_shr(b),
+                    _ => a.unbounded_shr(b),
                 }
             }
         }

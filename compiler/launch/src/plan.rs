@@ -148,6 +148,8 @@ pub enum Groups {
 pub struct Output {
     pub buffer: ResourceId,
     pub element: Element,
+    /// The bytes to show, where the source gave a size that ends inside an element.
+    pub shown: Option<u32>,
 }
 
 impl Plan {

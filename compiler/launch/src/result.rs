@@ -71,7 +71,9 @@ impl RunResult {
             Self { backend, printed: printed.text, printed_truncated: printed.truncated, ..Self::default() };
         for output in &plan.outputs {
             let name = plan.resources.get(output.buffer.index()).map(|it| it.name.clone()).unwrap_or_default();
-            result.buffers.push(OutputBuffer { name, element: output.element.clone(), bytes: read(output.buffer)? });
+            let mut bytes = read(output.buffer)?;
+            bytes.truncate(output.shown.map_or(usize::MAX, |shown| shown as usize));
+            result.buffers.push(OutputBuffer { name, element: output.element.clone(), bytes });
         }
         if let Some(id) = plan.image
             && let Some(texture) = plan.texture(id)

@@ -24,7 +24,7 @@ fn plan(extra: ResourceKind) -> Plan {
         globals: Some(GLOBALS),
         kernels: vec![Kernel { name: "k".into(), group_size: [4, 1, 1], parameters: None, arguments: vec![] }],
         dispatches: vec![Dispatch { kernel: 0, groups: Groups::Direct([1; 3]), once: false }],
-        outputs: vec![Output { buffer: OUT, element: Element::word() }],
+        outputs: vec![Output { buffer: OUT, element: Element::word(), shown: None }],
         ..Plan::default()
     }
 }

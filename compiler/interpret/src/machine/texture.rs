@@ -65,15 +65,19 @@ impl Machine {
                     };
                     if op == TextureOp::Store {
                         let address = Address { segment: inputs[SEGMENT], offset, width: 0, lane, span: inst.span };
-                        let value = from_fn(|at| Literal::from_bits(scalar, inputs[VALUE + at].into()).as_f64());
+                        let value = from_fn(|at| {
+                            Literal::from_bits(fetched_as(texture, scalar), inputs[VALUE + at].into()).as_f64()
+                        });
                         self.write_texel(memory, texture, address, value)?;
                         continue;
                     }
                     read_texel(texture, bytes, offset)
                 }
             };
+            let is_query = matches!(op, TextureOp::Size | TextureOp::Levels);
+            let fetched = if is_query { scalar } else { fetched_as(texture, scalar) };
             for (&output, value) in inst.outputs.iter().zip(texel) {
-                self.lanes.set(&[output], lane, Literal::from_f64(scalar, value).bits);
+                self.lanes.set(&[output], lane, Literal::from_f64(fetched, value).bits & scalar.mask());
             }
         }
         Ok(())
@@ -99,6 +103,18 @@ impl Machine {
             let name = memory.describe(inputs[SEGMENT]);
             format!("used texel {at:?} of level {} of {name}, whose size is {size:?}", inputs[LEVEL] as i32)
         });
+    }
+}
+
+/// What the hardware moves where the program says `scalar`. It never converts between floats and integers, so a
+/// program that disagrees with the texture's format sees the other's bits.
+fn fetched_as(texture: &Texture, scalar: Scalar) -> Scalar {
+    use slangpad_launch::Scalar::{Int8, Int16, Int32};
+    match texture.format.channel {
+        channel if channel.is_float() && scalar.is_float() => scalar,
+        channel if channel.is_float() => Scalar::F32,
+        channel if matches!(channel.scalar, Int8 | Int16 | Int32) => Scalar::I32,
+        _ => Scalar::U32,
     }
 }
 

@@ -86,7 +86,7 @@ impl<'a> Builder<'a> {
         let fill = (pattern != Pattern::Zeros).then(|| Fill { pattern, element: element.clone() });
         self.edit(id, |buffer| (buffer.data, buffer.fill) = (data, fill));
         if access != Access::Read && !self.is_test {
-            self.plan.outputs.push(Output { buffer: id, element });
+            self.plan.outputs.push(Output { buffer: id, element, shown: None });
         }
         Ok(())
     }

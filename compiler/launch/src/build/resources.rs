@@ -82,10 +82,12 @@ impl Builder<'_> {
         self.shapes.types.inner(at.part.ty).unwrap_or(TypeId::U32)
     }
 
-    /// Makes a buffer of `size` bytes for a buffer handle or a pointer. An append or consume buffer gets a counter.
+    /// Makes a buffer for a buffer handle or a pointer, of `size` bytes rounded up to whole elements. An append or
+    /// consume buffer gets a counter.
     pub(super) fn bind_buffer(&mut self, at: &Cursor, size: u64, counter: u32) -> Built<ResourceId> {
-        let id = self.add_buffer(&at.name, BufferRole::Storage, size)?;
-        let count = size / u64::from(self.shapes.stride(self.element_type(at)).max(1));
+        let stride = u64::from(self.shapes.stride(self.element_type(at)).max(1));
+        let count = size.div_ceil(stride);
+        let id = self.add_buffer(&at.name, BufferRole::Storage, count.saturating_mul(stride))?;
         self.counts.insert(id, count as u32);
         self.relocate(at.buffer, at.part.offset, id);
         if let Type::Buffer { kind, .. } = self.shapes.types[at.part.ty]

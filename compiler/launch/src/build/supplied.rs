@@ -112,7 +112,7 @@ impl Supplier<'_, '_> {
                 let id = self.builder.bind_buffer(at, size, options.counter.unwrap_or(0))?;
                 self.forge(self.builder.element_type(at));
                 self.data(id, 0, u32::MAX, options);
-                self.output(at, id, value);
+                self.output(at, id, Some(size as u32), value);
             }
             (ValueKind::Buffer(options) | ValueKind::Texture(options), Type::Texture(ty)) => {
                 self.texture(at, ty, options, value)?;
@@ -127,7 +127,7 @@ impl Supplier<'_, '_> {
             ) => {
                 let stride = self.builder.shapes.stride(element);
                 let buffer = self.builder.bind_buffer(at, items.len() as u64 * u64::from(stride), 0)?;
-                self.output(at, buffer, value);
+                self.output(at, buffer, None, value);
                 for (index, (_, item)) in (0..).zip(items) {
                     let name = format!("{}[{index}]", at.name);
                     self.assign(&Cursor { name, buffer, part: Part::new(element, index * stride) }, item)?;
@@ -223,13 +223,13 @@ impl Supplier<'_, '_> {
         }
     }
 
-    fn output(&mut self, at: &Cursor, buffer: ResourceId, value: &Value) {
+    fn output(&mut self, at: &Cursor, buffer: ResourceId, shown: Option<u32>, value: &Value) {
         if value.output {
             let element = match self.builder.shapes.types[at.part.ty] {
                 Type::Buffer { kind: ir::BufferKind::ByteAddress, .. } | Type::Scalar(_) => Element::word(),
                 _ => self.builder.shapes.element(self.builder.element_type(at)),
             };
-            self.builder.plan.outputs.push(Output { buffer, element });
+            self.builder.plan.outputs.push(Output { buffer, element, shown });
         }
     }
 
@@ -272,7 +272,7 @@ impl Supplier<'_, '_> {
                 } else {
                     Element::word()
                 };
-            self.builder.plan.outputs.push(Output { buffer, element });
+            self.builder.plan.outputs.push(Output { buffer, element, shown: None });
         }
         Ok(())
     }

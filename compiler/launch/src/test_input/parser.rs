@@ -40,11 +40,16 @@ impl<'a> Parser<'a> {
                 let id = if self.eat('=') { Some(self.count()?) } else { None };
                 self.inputs.conformances.push(Conformance { concrete, interface, id });
             }
-            "globalExistentialType" | "globalSpecializationArg" | "global_type" => {
+            // An interface-typed parameter is always dispatched dynamically, so its type only has to be linked.
+            "globalExistentialType" | "entryPointExistentialType" => {
+                let name = self.type_name()?;
+                self.inputs.constructed.extend((name.text != "__Dynamic").then_some(name));
+            }
+            "globalSpecializationArg" | "global_type" => {
                 let name = self.type_name()?;
                 self.inputs.global_arguments.push(name);
             }
-            "entryPointExistentialType" | "entryPointSpecializationArg" | "type" => {
+            "entryPointSpecializationArg" | "type" => {
                 let name = self.type_name()?;
                 self.inputs.entry_point_arguments.push(name);
             }
