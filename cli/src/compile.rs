@@ -24,6 +24,7 @@ pub fn compile(args: Args) -> Outcome {
         Some(Target::Ptx) => crate::gpu::ptx(&request)?,
         #[cfg(not(feature = "server"))]
         Some(Target::Ptx) => return Err(Failure::Usage("this slangpad was built without CUDA".to_owned())),
+        Some(Target::SharedLibrary | Target::Executable) => crate::host::build(&request, &options)?,
         _ => files::compiler().compile(&request),
     };
     for stage in &compiled.ir {

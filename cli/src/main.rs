@@ -5,6 +5,7 @@ mod cpu;
 mod files;
 #[cfg(feature = "server")]
 mod gpu;
+mod host;
 mod outcome;
 mod run;
 #[cfg(feature = "webgpu")]

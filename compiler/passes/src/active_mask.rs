@@ -254,6 +254,10 @@ impl Threader<'_> {
         let block = self.builder.block;
         for value in values {
             self.builder.span = self.builder.function[value].span;
+            if self.is_unanimous(value) {
+                self.masks[value] = Some(mask);
+                continue;
+            }
             match &mut self.builder.function[value].op {
                 _ if !self.needs[value] => {}
                 Op::Primitive { .. } => {
@@ -287,6 +291,16 @@ impl Threader<'_> {
             }
             self.builder.function[block].push(value);
         }
+    }
+
+    /// Whether `value` is the ballot of `true` among the active lanes, which is their mask.
+    fn is_unanimous(&self, value: Value) -> bool {
+        let function = &*self.builder.function;
+        let Op::Primitive { primitive, arguments } = &function[value].op else { return false };
+        matches!(arguments[..], [vote, lanes] if *primitive == self.ballot
+            && function.literal(vote).is_some_and(|vote| vote.as_bool())
+            && self.needs[lanes]
+            && matches!(function[lanes].op, Op::Primitive { .. }))
     }
 
     /// Threads through `block` the mask that `start` builds at its beginning.

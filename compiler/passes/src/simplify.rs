@@ -47,6 +47,11 @@ fn control(builder: &mut Builder, value: Value) -> Rewrite {
         Op::If { condition, accept, reject } => match function.literal(condition) {
             Some(known) if known.as_bool() => accept,
             Some(_) => reject,
+            None if function[accept].is_empty() => {
+                let condition = opposite(builder, condition).unwrap_or_else(|| builder.unary(UnaryOp::Not, condition));
+                builder.function[value].op = Op::If { condition, accept: reject, reject: accept };
+                return Rewrite::Keep;
+            }
             None => return Rewrite::Keep,
         },
         Op::Loop(shape) => {
@@ -117,18 +122,33 @@ fn expression(builder: &mut Builder, value: Value) -> Option<Value> {
             Op::Bitcast(original) => Some(builder.bitcast(original, ty)),
             _ => None,
         },
-        Op::Unary(UnaryOp::Not, operand) => match *anonymous(builder, operand)? {
-            Op::Unary(UnaryOp::Not, original) => Some(original),
-            Op::Binary(BinaryOp::Equal, left, right) => Some(builder.binary(BinaryOp::NotEqual, left, right)),
-            Op::Binary(BinaryOp::NotEqual, left, right) => Some(builder.binary(BinaryOp::Equal, left, right)),
-            _ => None,
-        },
+        Op::Unary(UnaryOp::Not, operand) => opposite(builder, operand),
         Op::Binary(op, left, right) => identity(function, op, left, right),
         Op::Select { condition, accept, reject } => {
             function.literal(condition).map(|known| if known.as_bool() { accept } else { reject })
         }
         _ => None,
     }
+}
+
+/// `!value` or `~value` without the operator, if there is such a value. With a NaN, `<` and `>=` are both false.
+fn opposite(builder: &mut Builder, value: Value) -> Option<Value> {
+    let (op, left, right) = match *anonymous(builder, value)? {
+        Op::Unary(UnaryOp::Not, original) => return Some(original),
+        Op::Binary(op, left, right) => (op, left, right),
+        _ => return None,
+    };
+    let is_ordered = builder.types.scalar_of(builder.ty(left)).is_some_and(|scalar| scalar.is_integer());
+    let op = match op {
+        BinaryOp::Equal => BinaryOp::NotEqual,
+        BinaryOp::NotEqual => BinaryOp::Equal,
+        BinaryOp::Less if is_ordered => BinaryOp::GreaterEqual,
+        BinaryOp::LessEqual if is_ordered => BinaryOp::Greater,
+        BinaryOp::Greater if is_ordered => BinaryOp::LessEqual,
+        BinaryOp::GreaterEqual if is_ordered => BinaryOp::Less,
+        _ => return None,
+    };
+    Some(builder.binary(op, left, right))
 }
 
 /// The operand that an integer operation leaves as it is. Floats have signed zeros and NaNs, and so no identities.

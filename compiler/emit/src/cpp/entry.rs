@@ -2,7 +2,7 @@
 //!
 //! Uniform parameters come from the host. The others are system values, declared at the top of the body if it uses them.
 
-use slangpad_ir::{Decorations, Direction, EntryPoint, Op, Scalar, Stage, TypeId};
+use slangpad_ir::{BinaryOp, Decorations, Direction, EntryPoint, Op, Scalar, Stage, TypeId};
 use slangpad_layout::is_uniform;
 use slangpad_source::{Diagnostic, Span};
 
@@ -155,10 +155,11 @@ impl Cpp {
         else {
             return w.unsupported("an input that is not a thread's or a group's id");
         };
-        if shape == Shape::vector(Scalar::U32, 3)
-            && let Some(whole) = pattern.strip_suffix(".#").filter(|_| precedence == Precedence::Postfix)
-        {
-            return Expr::atom(whole);
+        if shape == Shape::vector(Scalar::U32, 3) && pattern.contains('#') {
+            for op in [BinaryOp::Multiply, BinaryOp::Add].into_iter().filter(|op| pattern.contains(op.symbol())) {
+                self.use_operator(w, op, [ty; 2], false);
+            }
+            return Expr::new(pattern.replace(".#", ""), precedence);
         }
         let component = |axis| {
             let value = Expr::new(pattern.replace('#', axis), precedence);

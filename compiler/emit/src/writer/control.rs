@@ -4,6 +4,7 @@
 //! their own they fit in a `for` header or a `?:`.
 
 use slangpad_ir::{Arm, BlockId, Case, Literal, Loop, Op, Scalar, TypeId, Value};
+use slangpad_source::Span;
 
 use super::folding::Placement;
 use super::{Dialect, Expr, Local, Text, Writer, list};
@@ -113,9 +114,7 @@ impl Writer<'_> {
             let text = if test_first { &mut before } else { &mut after };
             text.append(test);
             if let Some(condition) = condition {
-                text.open(&format!("if ({})", condition.negated()), span);
-                text.line("break;", span);
-                text.close("", span);
+                break_unless(text, &condition, span);
             }
         }
         if !after.is_empty() && self.is_continued(value, shape.body) {
@@ -128,7 +127,7 @@ impl Writer<'_> {
             lead.append(std::mem::take(&mut after));
             lead.close("", span);
             if let Some(condition) = header_test.take() {
-                before.line(format!("if ({}) {{ break; }}", condition.negated()), span);
+                break_unless(&mut before, &condition, span);
             }
             lead.append(before);
             before = lead;
@@ -236,4 +235,10 @@ impl Writer<'_> {
             self.line(hint);
         }
     }
+}
+
+fn break_unless(text: &mut Text, condition: &Expr, span: Span) {
+    text.open(&format!("if ({})", condition.negated()), span);
+    text.line("break;", span);
+    text.close("", span);
 }

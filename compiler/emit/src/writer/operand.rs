@@ -102,7 +102,13 @@ impl Writer<'_> {
     pub fn declare(&mut self, dialect: &mut dyn Dialect, local: &Local, initial: Option<&Expr>) {
         let declaration = dialect.local(self, local);
         self.line(match initial {
-            Some(initial) => format!("{declaration} = {initial};"),
+            Some(initial) => {
+                // `T x = T{a, b}` need not name the type twice.
+                let ty = declaration.strip_suffix(local.name).unwrap_or_default().trim_end();
+                let braces = initial.text.strip_prefix(ty).filter(|rest| rest.starts_with('{') && rest.ends_with('}'));
+                let is_whole = initial.precedence == Precedence::Postfix;
+                format!("{declaration} = {};", braces.filter(|_| is_whole).unwrap_or(&initial.text))
+            }
             None => format!("{declaration};"),
         });
     }

@@ -17,14 +17,18 @@ pub enum Target {
     Spirv,
     SpirvAsm,
     Metal,
+    /// For these two the compiler answers with C++, which the command line hands to a C++ compiler.
+    SharedLibrary,
+    Executable,
 }
 
 impl Target {
     /// The targets that have a back end. A program can be checked against the others, but no more.
-    pub const SUPPORTED: [Target; 7] = [Self::Cuda, Self::Ptx, Self::Cpp, Self::Hlsl, Self::Glsl, Self::Wgsl, Self::Metal];
+    pub const SUPPORTED: [Target; 7] =
+        [Self::Cuda, Self::Ptx, Self::Cpp, Self::Hlsl, Self::Glsl, Self::Wgsl, Self::Metal];
 
     /// In the order of the variants: the name for `-target`, then its other names and file endings.
-    const NAMES: [(Target, &[&str]); 9] = [
+    const NAMES: [(Target, &[&str]); 11] = [
         (Self::Cuda, &["cuda", "cu"]),
         (Self::Ptx, &["ptx"]),
         (Self::Cpp, &["cpp", "c++", "cxx"]),
@@ -34,6 +38,8 @@ impl Target {
         (Self::Spirv, &["spirv", "spv"]),
         (Self::SpirvAsm, &["spirv-asm", "spirv-assembly", "spv-asm"]),
         (Self::Metal, &["metal"]),
+        (Self::SharedLibrary, &["sharedlib", "shader-sharedlib", "sharedlibrary", "dll", "so"]),
+        (Self::Executable, &["exe", "executable"]),
     ];
 
     pub fn name(self) -> &'static str {
@@ -48,7 +54,7 @@ impl Target {
     pub(crate) fn dialect(self) -> Dialect {
         match self {
             Self::Cuda | Self::Ptx => Dialect::Cuda,
-            Self::Cpp => Dialect::Cpp,
+            Self::Cpp | Self::SharedLibrary | Self::Executable => Dialect::Cpp,
             Self::Hlsl => Dialect::Hlsl,
             Self::Glsl => Dialect::Glsl,
             Self::Wgsl => Dialect::Wgsl,

@@ -61,6 +61,11 @@ impl Expectations {
         !self.must_run && self.diagnostics.is_empty() && self.targets().is_empty()
     }
 
+    /// Whether the program runs to its end and says what it gives.
+    pub fn has_results(&self) -> bool {
+        self.must_run && self.diagnostics.iter().all(|(key, _)| key.1 == Severity::Warning)
+    }
+
     /// The targets that must accept the program.
     pub fn targets(&self) -> Vec<String> {
         let defaults = || DEFAULT_TARGETS.iter().filter(|_| self.must_run).map(|&name| name.to_owned()).collect();

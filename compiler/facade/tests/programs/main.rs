@@ -1,6 +1,7 @@
 //! Runs every Slang program under tests/ against the expectations in its comments.
 
 mod expectations;
+mod native;
 
 use std::path::{Path, PathBuf};
 
@@ -54,6 +55,11 @@ fn test(path: PathBuf) -> Result<(), String> {
                 let fault = if *is_wanted { "lacks" } else { "has" };
                 return Err(format!("the {target} {fault} `{fragment}`:\n{}", compiled.code));
             }
+        }
+        if expected.has_results() && matches!(&*target, "cuda" | "cpp") {
+            let result = native::run(&mut compiler, &request(&["-target", &target]));
+            let checked = result.and_then(|result| result.iter().try_for_each(|result| expected.check_result(result)));
+            checked.map_err(|complaint| format!("as {target} on the host: {complaint}"))?;
         }
         if expected.snapshots.contains(&target) {
             snapshot(&path, &target, &compiled.code);
