@@ -47,6 +47,7 @@ pub struct Checker<'a> {
     globals: names::GlobalCache<'a>,
     relations: generics::Relations<'a>,
     link: program::Link<'a>,
+    validation: validate::Findings<'a>,
     context: context::Context<'a>,
     /// How many on-demand computations are in progress.
     depth: u32,
@@ -66,6 +67,7 @@ impl<'a> Checker<'a> {
             globals: names::GlobalCache::default(),
             relations: generics::Relations::default(),
             link: program::Link::default(),
+            validation: validate::Findings::default(),
             context: context::Context::new(DeclId(0)),
             depth: 0,
             probe: None,

@@ -226,10 +226,16 @@ impl<'j, 'a> Job<'j, 'a> {
         let platform = Platform::new(capability_target(dialect), names).map_err(|name| {
             Diagnostic::error(14, Span::NOWHERE, format!("there is no profile or capability `{name}`"))
         });
+        let platform = self.accept(platform)?;
+        if !self.options.ignore_capabilities {
+            let (has_profile, is_restrictive) = (self.options.profile.is_some(), self.options.restrictive_capabilities);
+            self.checker.check_capabilities(program, platform, has_profile, is_restrictive);
+            self.pass((), Vec::new())?;
+        }
         let options = slangpad_lower::Options {
             dialect,
             matrix_layout: if self.options.row_major { MatrixLayout::RowMajor } else { MatrixLayout::ColumnMajor },
-            platform: self.accept(platform)?,
+            platform,
         };
         let (module, diagnostics) = slangpad_lower::lower(self.checker, program, &options);
         let module = self.pass(module, diagnostics)?;

@@ -93,7 +93,14 @@ fn name(tokens: &[Token]) -> Option<(String, Kind, bool)> {
             let (generics, target) = rest.split_at(generics_length(rest)?);
             let head = *target.first()?;
             let is_parameter = generics.windows(2).any(|pair| matches!(pair[0], "<" | ",") && pair[1] == head);
-            Some((if is_parameter { "*" } else { head }.to_owned(), Kind::Extension, false))
+            let head = if target.get(1) == Some(&"[") {
+                "Array"
+            } else if is_parameter {
+                "*"
+            } else {
+                head
+            };
+            Some((head.to_owned(), Kind::Extension, false))
         }
         _ => {
             let (mut position, mut last) = (0, None);

@@ -160,6 +160,12 @@ extension<T, let N : int> Array<T, N> : IRWArray<T>
     [__primitive("array_length")] int getCount();
 }
 
+extension<T> T[]
+{
+    /// The number of elements.
+    [__primitive("array_length")] int getCount();
+}
+
 extension<each T : IComparable> Tuple<expand each T> : IComparable
 {
     bool equals(This other)

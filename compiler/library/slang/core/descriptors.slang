@@ -28,7 +28,8 @@ enum BindlessDescriptorOptions { None, VkMutable }
     bool equals(This other) { return all(uint2(this) == uint2(other)); }
     bool lessThan(This other)
     {
-        let words = uint2(this), others = uint2(other);
+        let words = uint2(this);
+        let others = uint2(other);
         return words.x < others.x || words.x == others.x && words.y < others.y;
     }
     bool lessThanOrEquals(This other) { return !other.lessThan(this); }

@@ -108,7 +108,7 @@ interface IDifferentiableFunc<TR : IDifferentiable, each TP : IDifferentiable>
 /// What every enum conforms to.
 interface __EnumType
 {
-    associatedtype __Tag : __BuiltinIntegerType;
+    associatedtype __Tag;
 }
 
 /// A built-in scalar type.
@@ -159,3 +159,9 @@ interface __EnumType
 #end
 [OverloadRank(-10)] __prefix T operator~<T : ILogical>(T value) { return value.bitNot(); }
 [OverloadRank(-10)] __prefix T operator!<T : ILogical>(T value) { return value.not(); }
+
+// What `where To(From)` asks of `To`.
+interface __IConvertibleFrom<T>
+{
+    __init(T value);
+}

@@ -92,6 +92,14 @@ struct Conditional<T, let hasValue : bool>
     [mutating] void set(T value) { if (hasValue) storage[0] = value; }
 }
 
+extension<T> Optional<T>
+{
+    __implicit_conversion(20) __init<let isPresent : bool>(Conditional<T, isPresent> conditional) { return conditional.get(); }
+}
+
+/// The value of interface `T` whose concrete type has this id and no fields.
+[Differentiable] T createDynamicObject<T>(uint typeId) { return createDynamicObject<T, uint>(typeId, 0); }
+
 /// The value of interface `T` whose concrete type has this id, and whose bytes are those of `value`.
 [Differentiable] [__primitive("create_dynamic_object")] T createDynamicObject<T, U>(uint typeId, U value);
 
@@ -133,3 +141,4 @@ enum MatrixLayoutMode { Unknown, RowMajor, ColumnMajor }
 typealias size_t = uintptr_t;
 typealias usize_t = uintptr_t;
 typealias ssize_t = intptr_t;
+typealias string = String;

@@ -53,3 +53,9 @@
     #end
 }
 #end
+
+#use textures Shape : __ITextureShape, let isArray : int; Shape; isArray; 0; 0; 0
+{
+    [__primitive("texture_lod")] float CalculateLevelOfDetail(SamplerComparisonState s, __Gradient location);
+    [__primitive("texture_lod_unclamped")] float CalculateLevelOfDetailUnclamped(SamplerComparisonState s, __Gradient location);
+}

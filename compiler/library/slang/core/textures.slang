@@ -5,6 +5,7 @@
 {
     associatedtype Element : __BuiltinArithmeticType;
     static const int elementCount;
+    __init(Element value);
 }
 
 /// A scalar that a cooperative vector or matrix can hold.

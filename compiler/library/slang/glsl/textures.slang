@@ -4,6 +4,8 @@
 # ; float4
 # i; int4
 # u; uint4
+# i64; int64_t4
+# u64; uint64_t4
 #for GLSL; SLANG
 # 1D; 1D
 # 2D; 2D

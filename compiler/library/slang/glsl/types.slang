@@ -36,3 +36,13 @@ typealias ${PREFIX}mat${COLUMNS}x$ROWS = matrix<$TYPE, $COLUMNS, $ROWS>;
 #end
 #end
 #end
+
+#for G; SELF
+# let N : int; Array<T, N>
+# let N : int; vector<T, N>
+# let R : int, let C : int, let L : int; matrix<T, R, C, L>
+extension<T, $G> $SELF
+{
+    int length() { return getCount(); }
+}
+#end

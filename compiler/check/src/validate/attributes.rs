@@ -1,0 +1,162 @@
+//! Where the built-in attributes may stand, and which values their arguments may have.
+
+use super::modifiers::{
+    ACCESSOR, CALLABLES, ENUM, FIELD, FUNCTION, INTERFACE, PROPERTY, Places, STRUCT, VARIABLES, is_image_format, lists,
+};
+use crate::decl::{Attribute, AttributeArgument, DeclId, DeclKind};
+use crate::{Checker, TypeKind};
+use slangpad_source::Diagnostic;
+use slangpad_syntax::ast::ModifierKind;
+
+/// Attributes that may not stand everywhere, with where they may and the words for that.
+const TARGETS: [(&str, Places, &str); 10] = [
+    (
+        "numthreads NumThreads shader Shader WaveSize maxvertexcount earlydepthstencil CudaKernel CUDAKernel",
+        FUNCTION,
+        "a function",
+    ),
+    (
+        "Differentiable ForwardDifferentiable BackwardDifferentiable mutating constref ForceInline noinline NoDiscard NoDiffThis \
+         PreferRecompute PreferCheckpoint OverloadRank",
+        CALLABLES | PROPERTY,
+        "a function",
+    ),
+    ("nonmutating", ACCESSOR, "a setter"),
+    ("unroll ForceUnroll MaxIters loop branch flatten", 0, "a statement"),
+    (
+        "format vk_image_format vk_location vk_constant_id vk_push_constant push_constant",
+        VARIABLES | FUNCTION,
+        "a variable",
+    ),
+    ("vk_offset", FIELD, "a field"),
+    ("anyValueSize Specialize COM", INTERFACE, "an interface"),
+    ("Flags UnscopedEnum", ENUM, "an enum"),
+    ("raypayload __AttributeUsage", STRUCT, "a struct"),
+    ("open sealed __NonCopyableType", STRUCT | INTERFACE | ENUM, "a type"),
+];
+
+const MAX_ANY_VALUE_SIZE: i64 = 0x7FFF;
+
+fn is_guid(text: &str) -> bool {
+    let digits = text.replace('-', "");
+    digits.len() == 32 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn validate_attributes(&mut self, id: DeclId) {
+        for attribute in self.attributes(id).iter().filter(|attribute| attribute.kind == ModifierKind::Attribute) {
+            let (name, place) = (attribute.name.as_str(), self.place_of(id));
+            match TARGETS.iter().find(|&&(names, places, _)| place != !0 && places & place == 0 && lists(names, name)) {
+                Some((_, _, target)) => self.error(31002, attribute.span, format!("`[{name}]` belongs on {target}")),
+                None => {
+                    self.validate_attribute_values(attribute);
+                    self.validate_attribute_subject(attribute, id);
+                }
+            }
+        }
+    }
+
+    fn validate_attribute_values(&mut self, attribute: &Attribute<'a>) {
+        let name = attribute.name.as_str();
+        for &argument in attribute.args {
+            let (number, text) = match argument {
+                AttributeArgument::Int(value) => (value.as_int(), None),
+                AttributeArgument::String(text) => (None, Some(text)),
+                _ => continue,
+            };
+            let (code, message) = match (name, number, text) {
+                ("numthreads" | "NumThreads", Some(size @ ..=0), _) => {
+                    (31102, format!("a group cannot be {size} threads across"))
+                }
+                ("WaveSize", Some(lanes), _) if ![4, 8, 16, 32, 64, 128].contains(&lanes) => {
+                    (31103, format!("a wave has 4, 8, 16, 32, 64 or 128 lanes, not {lanes}"))
+                }
+                ("anyValueSize", Some(bytes), _) if bytes > MAX_ANY_VALUE_SIZE => {
+                    (31121, format!("an interface value holds at most {MAX_ANY_VALUE_SIZE} bytes"))
+                }
+                ("RemovedSince", Some(version), _) if !(-1..=9999).contains(&version) => {
+                    (31209, format!("{version} is not a language version"))
+                }
+                ("format" | "vk_image_format", _, Some(format)) if !is_image_format(format) => {
+                    (31101, format!("`{format}` is not a texel format; those are spelled like `rgba8` and `r32f`"))
+                }
+                ("COM", _, Some(guid)) if !is_guid(guid) => {
+                    (31123, format!("`{guid}` is not a GUID of 32 hexadecimal digits"))
+                }
+                _ => continue,
+            };
+            self.error(code, attribute.span, message);
+        }
+    }
+
+    fn validate_attribute_subject(&mut self, attribute: &Attribute<'a>, id: DeclId) {
+        let decl = *self.decl(id);
+        let is_requirement =
+            self.ancestors(id).skip(1).take(2).any(|outer| self.decl(outer).kind == DeclKind::Interface);
+        let returns_void =
+            |checker: &mut Self| decl.kind == DeclKind::Function && checker.signature(id).result.is_void();
+        let (code, span, message) = match attribute.name.as_str() {
+            "TreatAsDifferentiable"
+                if is_requirement && decl.kind == DeclKind::Function && !self.has_definition(id) =>
+            {
+                (
+                    30313,
+                    attribute.span,
+                    "a requirement has no body to treat as differentiable; mark it `[Differentiable]`",
+                )
+            }
+            "MaybeDifferentiable" if !is_requirement => {
+                (30314, attribute.span, "only an interface's requirement can be `[MaybeDifferentiable]`")
+            }
+            "ForwardDerivativeOf" | "BackwardDerivativeOf" | "PrimalSubstituteOf" if is_requirement => {
+                (31152, attribute.span, "an interface's requirement cannot be another function's derivative")
+            }
+            "DerivativeMember" if decl.kind != DeclKind::Field => {
+                (31132, attribute.span, "`[DerivativeMember]` belongs on a field")
+            }
+            "NoDiscard" if returns_void(self) => {
+                (30069, decl.span, "a function that returns `void` has no result to keep")
+            }
+            "CudaKernel" | "CUDAKernel" if !returns_void(self) => {
+                (31213, decl.span, "a CUDA kernel must return `void`")
+            }
+            "vk_constant_id" | "vk_specialization_constant" | "SpecializationConstant"
+                if decl.kind == DeclKind::Variable =>
+            {
+                let ty = self.variable_type(id);
+                if !matches!(ty.kind(), TypeKind::Scalar(_) | TypeKind::Error) && self.enum_decl(ty).is_none() {
+                    (31218, attribute.span, "a specialisation constant must be a scalar or an enum")
+                } else if decl.has_keyword("static") {
+                    (31219, decl.span, "a specialisation constant is set by the host, so it cannot be `static`")
+                } else {
+                    return;
+                }
+            }
+            "COM" => return self.validate_com_interface(id),
+            "raypayload" => return self.validate_ray_payload(id),
+            _ => return,
+        };
+        self.error(code, span, message);
+    }
+
+    fn validate_com_interface(&mut self, id: DeclId) {
+        for &member in self.members(id) {
+            if self.decl(member).kind == DeclKind::AssociatedType {
+                self.error(31122, self.decl(member).span, "a COM interface cannot have an associated type");
+            }
+        }
+    }
+
+    fn validate_ray_payload(&mut self, id: DeclId) {
+        for &field in self.members(id) {
+            let field = *self.decl(field);
+            let has_access =
+                ["read", "write"].iter().any(|access| field.modifier(ModifierKind::Semantic, access).is_some());
+            if field.kind == DeclKind::Field && !has_access {
+                let diagnostic =
+                    Diagnostic::error(40000, field.span, format!("`{}` does not say which stages use it", field.name));
+                self.report(diagnostic.help("follow it with `: read(caller) : write(closesthit, miss)` or the like"));
+            }
+        }
+    }
+}

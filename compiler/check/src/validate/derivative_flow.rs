@@ -1,0 +1,306 @@
+//! Errors in a differentiable function that would lose a derivative, or that its derivative could not be made from.
+//!
+//! A value is *active* if it depends on a differentiable input, and *useful* if a differentiable output depends on it.
+//! Both are worked out for whole variables, without regard to order.
+
+use super::{enclosing_places, root_place, visit_expressions, visit_statements};
+use crate::decl::{DeclId, DeclKind, DerivativeRole};
+use crate::tree::{Body, Derivative, Expr, ExprKind, Loop, StmtKind};
+use crate::{Checker, Ty, TypeKind};
+use slangpad_source::Diagnostic;
+
+/// How far a function can be differentiated.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Modes {
+    Neither,
+    Forward,
+    Both,
+}
+
+/// A value that goes into a local, or out of the function.
+struct Transfer<'a> {
+    local: Option<usize>,
+    value: &'a Expr<'a>,
+}
+
+struct Flow<'c, 'a> {
+    checker: &'c mut Checker<'a>,
+    this_is_active: bool,
+    active: Vec<bool>,
+}
+
+impl<'a> Checker<'a> {
+    fn written_modes(&self, id: DeclId) -> Modes {
+        let decl = self.decl(id);
+        if decl.has_attribute("Differentiable") || decl.has_attribute("BackwardDifferentiable") {
+            Modes::Both
+        } else if decl.has_attribute("ForwardDifferentiable") {
+            Modes::Forward
+        } else if decl.kind == DeclKind::Accessor {
+            self.written_modes(decl.parent)
+        } else {
+            Modes::Neither
+        }
+    }
+
+    /// Notes which function `id` claims to be a derivative of. Linking, which knows all claims, comes too late.
+    pub(super) fn note_claims(&mut self, id: DeclId) {
+        for role in DerivativeRole::ALL {
+            if let Some(original) = self.attempt(|checker| checker.claimed_original(id, role)).flatten() {
+                self.validation.claimed.insert((original.id, role));
+            }
+        }
+    }
+
+    fn has_custom_derivative(&mut self, id: DeclId, role: DerivativeRole) -> bool {
+        self.validation.claimed.contains(&(id, role)) || self.named_derivative(id, role).is_some()
+    }
+
+    fn modes(&mut self, id: DeclId) -> Modes {
+        let waived = ["TreatAsDifferentiable", "HasTrivialForwardDerivative", "MaybeDifferentiable"];
+        let is_waived = self.ancestors(id).any(|outer| waived.iter().any(|name| self.decl(outer).has_attribute(name)));
+        match self.written_modes(id) {
+            Modes::Both => Modes::Both,
+            _ if is_waived || self.is_library(id) || self.decl(id).syntax.is_none() => Modes::Both,
+            _ if [DerivativeRole::Backward, DerivativeRole::PrimalSubstitute]
+                .into_iter()
+                .any(|role| self.has_custom_derivative(id, role)) =>
+            {
+                Modes::Both
+            }
+            _ if self.has_custom_derivative(id, DerivativeRole::Forward) => Modes::Forward,
+            written => written,
+        }
+    }
+
+    fn carries_derivative(&mut self, ty: Ty<'a>) -> bool {
+        match ty.element().as_scalar() {
+            Some(scalar) => scalar.is_float(),
+            None => !ty.is_void() && (ty.is_pack() || self.conforms_to_library(ty, "IDifferentiable")),
+        }
+    }
+
+    pub(super) fn validate_derivative_flow(&mut self, id: DeclId) {
+        if !matches!(self.decl(id).kind, DeclKind::Function | DeclKind::Constructor | DeclKind::Accessor) {
+            return;
+        }
+        let modes = self.written_modes(id);
+        let Some(body) = self.body(id).filter(|_| modes != Modes::Neither) else { return };
+        if DerivativeRole::ALL.into_iter().any(|role| self.has_custom_derivative(id, role)) {
+            return;
+        }
+        self.within(id, |checker| {
+            checker.validate_differentiable_syntax(body, modes);
+            checker.find_lost_derivatives(id, body, modes);
+        });
+    }
+
+    fn validate_differentiable_syntax(&mut self, body: &'a Body<'a>, modes: Modes) {
+        visit_statements(body.statements, &mut |statement| {
+            if matches!(statement.kind, StmtKind::Loop(repeat) if !self.has_known_bound(repeat)) {
+                let diagnostic = Diagnostic::error(
+                    30510,
+                    statement.span,
+                    "a derivative needs to know how many times this loop can run",
+                );
+                self.report(diagnostic.help("write `[MaxIters(n)]` or `[ForceUnroll]` before it"));
+            }
+        });
+        visit_expressions(body.statements, &mut |expr| match expr.kind {
+            ExprKind::NoDiff(inner) if matches!(inner.kind, ExprKind::Local(_)) => {
+                let diagnostic = Diagnostic::error(38031, expr.span, "`no_diff` goes before a call or a subscript");
+                self.report(diagnostic.help("`detach(value)` stops the derivative of any value"));
+            }
+            ExprKind::Conditional { condition, .. } if condition.ty.as_scalar().is_none() => {
+                let diagnostic =
+                    Diagnostic::error(30055, expr.span, "`?:` with a vector condition cannot be differentiated");
+                self.report(diagnostic.help("use `select(condition, a, b)`"));
+            }
+            ExprKind::Call { derivatives: [.., Derivative::Backward], .. } if modes == Modes::Both => {
+                self.error(
+                    38037,
+                    expr.span,
+                    "a function that calls `bwd_diff` cannot itself be differentiated in reverse mode",
+                );
+            }
+            _ => {}
+        });
+    }
+
+    /// Whether a loop says how often it runs, counts a variable up to a constant, or never repeats.
+    fn has_known_bound(&mut self, repeat: &'a Loop<'a>) -> bool {
+        if repeat.attributes.iter().any(|attribute| matches!(attribute.name.as_str(), "MaxIters" | "ForceUnroll")) {
+            return true;
+        }
+        let last =
+            repeat.body.last().map(|last| if let StmtKind::Block([.., inner]) = last.kind { inner } else { last });
+        if last.is_some_and(|last| matches!(last.kind, StmtKind::Break(_) | StmtKind::Return(_))) {
+            return true;
+        }
+        let Some(condition) = repeat.condition else { return false };
+        let ExprKind::Binary { left, right, .. } = condition.kind else {
+            return self.fold(condition).and_then(Ty::as_int) == Some(0);
+        };
+        let counter =
+            [(left, right), (right, left)].into_iter().find_map(|(counter, bound)| match root_place(counter).kind {
+                ExprKind::Local(counter) => self.fold(bound).map(|_| counter),
+                _ => None,
+            });
+        let Some(counter) = counter.filter(|_| repeat.step.is_some()) else { return false };
+        let mut is_disturbed = false;
+        visit_expressions(repeat.body, &mut |expr| {
+            is_disturbed |= self
+                .written_places(expr)
+                .iter()
+                .any(|place| matches!(place.kind, ExprKind::Local(local) if local == counter));
+        });
+        !is_disturbed
+    }
+
+    fn transfers(&mut self, body: &'a Body<'a>) -> Vec<Transfer<'a>> {
+        let mut transfers = Vec::new();
+        visit_statements(body.statements, &mut |statement| match statement.kind {
+            StmtKind::Let { local, init: Some(value) } => {
+                transfers.push(Transfer { local: Some(local.0 as usize), value })
+            }
+            StmtKind::Return(Some(value)) => transfers.push(Transfer { local: None, value }),
+            _ => {}
+        });
+        visit_expressions(body.statements, &mut |expr| {
+            for place in self.written_places(expr) {
+                if let ExprKind::Local(local) = root_place(place).kind {
+                    let value = if let ExprKind::Assign { value, .. } | ExprKind::Update { value, .. } = expr.kind {
+                        value
+                    } else {
+                        expr
+                    };
+                    transfers.push(Transfer { local: Some(local.0 as usize), value });
+                }
+            }
+        });
+        transfers
+    }
+
+    fn find_lost_derivatives(&mut self, id: DeclId, body: &'a Body<'a>, modes: Modes) {
+        let signature = self.signature(id);
+        let transfers = self.transfers(body);
+        let (mut active, mut useful) = (vec![false; body.locals.len()], vec![false; body.locals.len()]);
+        for (index, param) in signature.params.iter().enumerate().filter(|(_, param)| !param.no_diff) {
+            (active[index], useful[index]) = (true, param.direction.writes());
+        }
+        let this_is_active = !self.decl(id).has_attribute("NoDiffThis");
+        let mut flow = Flow { checker: self, this_is_active, active };
+        flow.spread(&transfers, body);
+        visit_expressions(body.statements, &mut |expr| flow.check_store(expr));
+
+        // Later statements use earlier ones, so going backwards usually settles everything in one round.
+        let mut pending: Vec<_> =
+            transfers.iter().filter(|transfer| transfer.local.is_some() || !signature.result_no_diff).collect();
+        while let Some(position) = pending.iter().rposition(|transfer| transfer.local.is_none_or(|local| useful[local]))
+        {
+            flow.check_useful(pending.remove(position).value, modes, &mut useful);
+        }
+    }
+}
+
+impl<'a> Flow<'_, 'a> {
+    fn spread(&mut self, transfers: &[Transfer<'a>], body: &Body<'a>) {
+        let is_declared_constant =
+            |local: usize| body.locals[local].modifiers.iter().any(|modifier| modifier.name.as_str() == "no_diff");
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            for transfer in transfers {
+                if let Some(local) = transfer.local.filter(|&local| !self.active[local] && !is_declared_constant(local))
+                    && self.is_active(transfer.value)
+                {
+                    (self.active[local], has_grown) = (true, true);
+                }
+            }
+        }
+    }
+
+    /// Whether derivatives stop at this expression by the user's own wish, or by its type.
+    fn stops(&mut self, expr: &'a Expr<'a>) -> bool {
+        let by_wish = match expr.kind {
+            ExprKind::NoDiff(_) => true,
+            ExprKind::Field { field, .. } => self.checker.is_no_diff(field.id),
+            ExprKind::Call { callee, .. } => {
+                self.checker.decl(callee.id).attribute_text("__primitive") == Some("detach")
+                    || self.checker.signature(callee.id).result_no_diff
+            }
+            _ => false,
+        };
+        by_wish || !self.checker.carries_derivative(expr.ty)
+    }
+
+    fn is_active(&mut self, expr: &'a Expr<'a>) -> bool {
+        match expr.kind {
+            _ if self.stops(expr) => false,
+            ExprKind::Local(local) => self.active[local.0 as usize],
+            ExprKind::This => self.this_is_active,
+            ExprKind::Call { callee, .. } if self.checker.modes(callee.id) == Modes::Neither => false,
+            _ => self.has_active_operand(expr),
+        }
+    }
+
+    fn has_active_operand(&mut self, expr: &'a Expr<'a>) -> bool {
+        self.differentiable_operands(expr).into_iter().any(|operand| self.is_active(operand))
+    }
+
+    fn differentiable_operands(&mut self, expr: &'a Expr<'a>) -> Vec<&'a Expr<'a>> {
+        let mut operands = Vec::new();
+        match expr.kind {
+            ExprKind::Call { callee, this, args, derivatives: [] } => {
+                operands.extend(this.filter(|_| !self.checker.decl(callee.id).has_attribute("NoDiffThis")));
+                let params = self.checker.signature(callee.id).params;
+                operands.extend(args.iter().zip(params).filter(|(_, param)| !param.no_diff).map(|(&arg, _)| arg));
+            }
+            _ => expr.for_each_operand(|operand| operands.push(operand)),
+        }
+        operands
+    }
+
+    fn check_store(&mut self, expr: &'a Expr<'a>) {
+        let (ExprKind::Assign { target, value } | ExprKind::Update { target, value, .. }) = expr.kind else { return };
+        let is_accessor = |place: &Expr<'a>| matches!(place.kind, ExprKind::Storage { decl, .. } if !self.checker.is_library(decl.id));
+        if enclosing_places(target).any(is_accessor) || !self.is_active(value) {
+            return;
+        }
+        let root = root_place(target);
+        let has_no_derivative = matches!(root.kind, ExprKind::Global(_))
+            || (matches!(root.kind, ExprKind::Local(_))
+                && matches!(root.ty.kind(), TypeKind::Named(_))
+                && !self.checker.carries_derivative(root.ty));
+        if has_no_derivative {
+            let diagnostic =
+                Diagnostic::error(41031, expr.span, "this stores a value where its derivative would be lost");
+            self.checker.report(diagnostic.help("if that is meant, store `detach(value)`"));
+        }
+    }
+
+    fn check_useful(&mut self, expr: &'a Expr<'a>, wanted: Modes, useful: &mut [bool]) {
+        if self.stops(expr) {
+            return;
+        }
+        match expr.kind {
+            ExprKind::Local(local) => useful[local.0 as usize] = true,
+            ExprKind::Call { callee, derivatives: [], .. }
+                if self.checker.modes(callee.id) < wanted && self.has_active_operand(expr) =>
+            {
+                let callee = self.checker.decl(callee.id);
+                let diagnostic = Diagnostic::error(
+                    41022,
+                    expr.span,
+                    format!("the derivative would be lost here, since `{}` is not differentiable", callee.name),
+                );
+                let diagnostic = diagnostic.note(callee.span, "mark it `[Differentiable]`");
+                self.checker
+                    .report(diagnostic.help("or write `no_diff` before the call to count its result as a constant"));
+            }
+            _ => self
+                .differentiable_operands(expr)
+                .into_iter()
+                .for_each(|operand| self.check_useful(operand, wanted, useful)),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Rules about single expressions: memory qualifiers, atomic destinations, and arguments that must be constants.
+
+use super::{enclosing_places, root_place, visit_expression, visit_expressions};
+use crate::Checker;
+use crate::decl::{DeclId, DeclKind, DeclRef, Direction};
+use crate::tree::{Body, Expr, ExprKind};
+use slangpad_source::Diagnostic;
+
+impl<'a> Checker<'a> {
+    pub(super) fn validate_expressions(&mut self, id: DeclId) {
+        if !matches!(self.decl(id).kind, DeclKind::Function | DeclKind::Constructor | DeclKind::Accessor) {
+            return;
+        }
+        let Some(body) = self.body(id) else { return };
+        self.validate_locals(body);
+        // A place that is only assigned is not read. It is always visited just after its assignment.
+        let mut assigned: Option<&'a Expr<'a>> = None;
+        visit_expressions(body.statements, &mut |expr| match expr.kind {
+            ExprKind::Assign { target, .. } => {
+                assigned = Some(target);
+                self.validate_write(target);
+            }
+            ExprKind::Update { target, .. } => self.validate_write(target),
+            ExprKind::Field { field, .. } if self.has_qualifier(field.id, "writeonly") => {
+                if !assigned.is_some_and(|target| enclosing_places(target).any(|place| std::ptr::eq(place, expr))) {
+                    self.error(
+                        30119,
+                        expr.span,
+                        format!("`{}` is `writeonly`, so it cannot be read", self.decl(field.id).name),
+                    );
+                }
+            }
+            ExprKind::Call { callee, this, args, derivatives: [] } => self.validate_call(id, body, callee, this, args),
+            _ => {}
+        });
+    }
+
+    /// Whether a field, or the GLSL block around it, has a memory qualifier.
+    fn has_qualifier(&self, field: DeclId, qualifier: &str) -> bool {
+        let block = self.decl(self.decl(field).parent);
+        block.facts.counterpart.is_some() && (block.has_keyword(qualifier) || self.decl(field).has_keyword(qualifier))
+    }
+
+    fn validate_write(&mut self, target: &'a Expr<'a>) {
+        for place in enclosing_places(target) {
+            if let ExprKind::Field { field, .. } = place.kind
+                && self.has_qualifier(field.id, "readonly")
+            {
+                self.error(
+                    30011,
+                    target.span,
+                    format!("`{}` is `readonly`, so it cannot be assigned", self.decl(field.id).name),
+                );
+            }
+        }
+    }
+
+    fn validate_call(
+        &mut self,
+        caller: DeclId,
+        body: &Body<'a>,
+        callee: DeclRef<'a>,
+        this: Option<&'a Expr<'a>>,
+        args: &[&'a Expr<'a>],
+    ) {
+        let signature = self.signature(callee.id);
+        if let (Some(this), Some((_, Direction::InOut))) = (this, signature.this) {
+            self.validate_mutation(caller, this);
+        }
+        let name = self.decl(callee.id).name;
+        for (param, &arg) in signature.params.iter().zip(args) {
+            if self.decl(param.decl).has_keyword("constexpr") && self.varies(caller, body, arg) {
+                let code = if self.is_library(callee.id) { 40012 } else { 40013 };
+                let message = format!(
+                    "`{name}` needs a constant for `{}`, but this is known only when the program runs",
+                    self.decl(param.decl).name
+                );
+                self.error(code, arg.span, message);
+            }
+            let is_atomic = name.as_str().starts_with("Interlocked") || name.as_str().starts_with("atomic");
+            if is_atomic
+                && param.direction == Direction::Ref
+                && self.is_library(callee.id)
+                && self.is_private_memory(caller, arg)
+            {
+                let diagnostic = Diagnostic::error(
+                    41403,
+                    arg.span,
+                    "no other thread sees this variable, so it has no atomic operations",
+                );
+                self.report(diagnostic.help("the destination must be in a buffer, a texture or `groupshared` memory"));
+            }
+        }
+    }
+
+    /// The direction of the parameter that a place is a part of.
+    fn parameter_direction(&mut self, function: DeclId, place: &'a Expr<'a>) -> Option<Direction> {
+        let ExprKind::Local(local) = root_place(place).kind else { return None };
+        self.signature(function).params.get(local.0 as usize).map(|param| param.direction)
+    }
+
+    fn validate_mutation(&mut self, caller: DeclId, this: &'a Expr<'a>) {
+        let is_unique = this
+            .ty
+            .as_named()
+            .is_some_and(|named| self.decl(named.id).has_attribute("__NonCopyableType") && !self.is_library(named.id));
+        if is_unique && self.parameter_direction(caller, this) == Some(Direction::In) {
+            let diagnostic = Diagnostic::error(
+                30067,
+                this.span,
+                "this changes a parameter that cannot be copied and is not `inout`",
+            );
+            self.report(diagnostic.help("declare the parameter `inout`"));
+        }
+    }
+
+    fn is_private_memory(&mut self, caller: DeclId, place: &'a Expr<'a>) -> bool {
+        match root_place(place).kind {
+            _ if enclosing_places(place).any(|part| matches!(part.kind, ExprKind::Storage { .. })) => false,
+            ExprKind::Local(_) => self.parameter_direction(caller, place).is_none(),
+            ExprKind::Global(global) => {
+                let decl = self.decl(global.id);
+                !decl.has_keyword("groupshared") && !decl.has_keyword("shared") && !self.is_shader_parameter(global.id)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a value surely depends on a shader parameter, or on a local that is assigned under a condition.
+    fn varies(&mut self, caller: DeclId, body: &Body<'a>, value: &'a Expr<'a>) -> bool {
+        let mut varies = false;
+        visit_expression(value, &mut |part| match part.kind {
+            ExprKind::Global(global) => {
+                varies |= self.is_shader_parameter(global.id) && !self.is_specialization_constant(global.id)
+            }
+            ExprKind::Local(local) if self.parameter_direction(caller, part).is_none() => {
+                for statement in body
+                    .statements
+                    .iter()
+                    .filter(|statement| matches!(statement.kind, crate::tree::StmtKind::If { .. }))
+                {
+                    visit_expressions(std::slice::from_ref(statement), &mut |expr| {
+                        varies |= matches!(expr.kind, ExprKind::Assign { target: Expr { kind: ExprKind::Local(assigned), .. }, .. } if *assigned == local);
+                    });
+                }
+            }
+            _ => {}
+        });
+        varies
+    }
+}
