@@ -186,7 +186,7 @@ impl<'a> Checker<'a> {
     /// A local that no name finds.
     pub(crate) fn new_local(&mut self, name: Name<'a>, ty: Ty<'a>, is_mutable: bool, span: Span) -> LocalId {
         let locals = &mut self.context.frame.locals;
-        locals.push(Local { name, ty, is_mutable, modifiers: &[], span, constant: None, value: None });
+        locals.push(Local { name, ty, is_mutable, modifiers: &[], span, constant: None, value: None, opens: None });
         LocalId(locals.len() as u32 - 1)
     }
 

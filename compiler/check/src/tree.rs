@@ -32,6 +32,8 @@ pub struct Local<'a> {
     pub is_mutable: bool,
     pub modifiers: &'a [ast::Modifier<'a>],
     pub span: Span,
+    /// For the tag of an [`ExprKind::Open`] of a variable, that variable.
+    pub opens: Option<&'a Expr<'a>>,
     /// The value of a constant that types may use.
     pub(crate) constant: Option<Ty<'a>>,
     /// What a local that cannot change was given.

@@ -11,6 +11,7 @@ pub struct Decorations {
     pub pack_offset: Option<PackOffset>,
     /// Attributes, with `::` written as `_` (`vk_binding`, `numthreads`, `playground_ZEROS`), and modifier keywords
     /// as attributes with no arguments (`uniform`, `nointerpolation`, `globallycoherent`, `triangle`, `vertices`).
+    /// Synonyms have one name: `layout(binding = 1, set = 2)` is `vk_binding(1, 2)`, and `layout(r32f)` a `format`.
     pub attributes: Vec<Attribute>,
 }
 

@@ -89,6 +89,8 @@ pub enum StructKind {
     Plain,
     /// The members of a `cbuffer` or of a GLSL block, which the source names without a prefix.
     Block,
+    /// A tuple or an optional, whose fields have no names in the source.
+    Tuple,
     /// `DifferentialPair<T>`: the fields are the primal and the differential.
     Pair,
     /// An interface value as the host writes it: `uint2` of type information, `uint2` whose `x` is a

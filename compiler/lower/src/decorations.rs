@@ -55,6 +55,7 @@ impl<'a> Lowerer<'_, 'a> {
                 decorations.attributes.push(Attribute { name, arguments, user_defined, span: attribute.span });
             }
         }
+        crate::synonyms::normalize(&mut decorations.attributes);
         decorations
     }
 

@@ -2,7 +2,7 @@
 
 use slangpad_check::{DeclKind, DeclRef};
 use slangpad_ir::primitive::Dialect;
-use slangpad_ir::{AttributeArgument, Constant, Decorations, EntryPoint, Stage};
+use slangpad_ir::{Attribute, AttributeArgument, Constant, Decorations, EntryPoint, Global, Stage};
 
 use crate::Lowerer;
 use crate::instances::{Instance, Role};
@@ -23,6 +23,7 @@ impl Lowerer<'_, '_> {
             let callee = self.checker.implementation(entry.function).unwrap_or(entry.function);
             let function = self.instance(Instance { context, role: Role::EntryPoint(index), ..Instance::new(callee) });
             let mut decorations = self.decorations(entry.function);
+            self.apply_local_size(entry.function, &mut decorations);
             self.link_patch_function(entry.function, context, &mut decorations);
             let thread_group_size = self.thread_group_size(&decorations);
             self.module.functions[function].decorations = decorations;
@@ -37,6 +38,37 @@ impl Lowerer<'_, '_> {
             self.learned.set_depends_on_entry_point();
         }
         self.module.entry_points.get(context)
+    }
+
+    /// GLSL states the size of a thread group at file scope, as `layout(local_size_x = 8) in;`.
+    fn apply_local_size(&mut self, entry: DeclRef, decorations: &mut Decorations) {
+        if decorations.has("numthreads") {
+            return;
+        }
+        let mut size = [None, None, None];
+        for id in self.checker.module_declarations(self.checker.decl(entry.id).module) {
+            if self.checker.decl(id).kind == DeclKind::Directive {
+                let qualifiers = self.decorations(DeclRef { id, args: &[] });
+                for (extent, name) in size.iter_mut().zip(["local_size_x", "local_size_y", "local_size_z"]) {
+                    let stated = qualifiers.attribute(name).and_then(|stated| stated.arguments.first().cloned());
+                    let constant =
+                        qualifiers.attribute(&format!("{name}_id")).and_then(|id| self.constant_named_by(id));
+                    *extent = constant.or(stated).or(extent.take());
+                }
+            }
+        }
+        if size.iter().any(Option::is_some) {
+            let extents = size.map(|extent| extent.unwrap_or(AttributeArgument::Int(1)));
+            decorations.attributes.push(Attribute::new("numthreads", extents.into()));
+        }
+    }
+
+    /// The name of the specialisation constant whose id is the attribute's argument.
+    fn constant_named_by(&self, attribute: &Attribute) -> Option<AttributeArgument> {
+        let has_id = |global: &&Global| {
+            global.decorations.attribute("vk_constant_id").is_some_and(|id| id.int(0) == attribute.int(0))
+        };
+        self.module.globals.values().find(has_id).map(|global| AttributeArgument::String(global.name.clone()))
     }
 
     /// A specialisation constant counts as its default.

@@ -127,9 +127,9 @@ impl<'a> Lowerer<'_, 'a> {
 
     fn allocate_parameter(&mut self, global: DeclRef<'a>, mut lowered: Global) -> Storage {
         let has_any = |names: &[&str]| names.iter().any(|name| lowered.decorations.has(name));
-        let is_buffered = has_any(&["vk_push_constant", "push_constant", "vk_shader_record", "shader_record"])
+        let is_buffered = has_any(&["vk_push_constant", "vk_shader_record"])
             && !matches!(self.module.types[lowered.ty], Type::ConstantBuffer { .. } | Type::Buffer { .. });
-        if has_any(&["vk_constant_id", "constant_id", "SpecializationConstant", "vk_specialization_constant"]) {
+        if has_any(&["vk_constant_id", "vk_specialization_constant"]) {
             let ty = self.global_type(global);
             if let Some(Initial::Constant(constant)) = self.initial(global, ty) {
                 lowered.initial = Some(constant);

@@ -15,6 +15,7 @@ mod instances;
 mod interfaces;
 mod names;
 mod recursion;
+mod synonyms;
 mod target;
 mod types;
 mod writes;

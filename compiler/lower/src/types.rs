@@ -238,7 +238,12 @@ impl<'a> Lowerer<'_, 'a> {
     pub fn declare_struct(&mut self, ty: Ty<'a>) -> TypeId {
         let name = self.struct_name(ty);
         let spelling = Some(self.checker.type_name(ty)).filter(|spelling| *spelling != name).unwrap_or_default();
-        let id = self.module.types.structs.push(Struct { name, spelling, ..Struct::default() });
+        let kind = if matches!(ty.kind(), TypeKind::Optional(_) | TypeKind::Tuple(_)) {
+            StructKind::Tuple
+        } else {
+            StructKind::Plain
+        };
+        let id = self.module.types.structs.push(Struct { name, spelling, kind, ..Struct::default() });
         self.types.structs.push(ty);
         self.types.unfilled.insert(id, ty);
         self.types.queue.push(id);

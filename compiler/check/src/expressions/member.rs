@@ -120,6 +120,7 @@ impl<'a> Checker<'a> {
         let tag = known.unwrap_or_else(|| self.new_local(self.name("tag"), value.ty, true, value.span));
         if known.is_none() && value.is_same_variable(value) {
             self.context.frame.opened.push((value, tag));
+            self.context.frame.locals[tag.0 as usize].opens = Some(value);
         }
         self.typed(ExprKind::Open { value, tag }, TypeKind::Opened { interface: value.ty, tag }, value.span)
     }

@@ -36,7 +36,7 @@ pub struct Program<'a> {
     pub entry_points: Vec<EntryPoint<'a>>,
     /// The functions that `[shader]` or `[numthreads]` marks, whichever were asked for.
     pub marked_entry_points: Vec<EntryPoint<'a>>,
-    /// Every global variable in order of declaration.
+    /// Every global variable, in the order in which parameters are bound.
     pub globals: Vec<DeclId>,
     pub conformances: Vec<Conformance<'a>>,
     /// The specialisations that no entry point or `type_param` took.
@@ -69,6 +69,8 @@ impl<'a> Checker<'a> {
         self.register_extensions();
         for &module in &program.modules {
             self.verify_module(module);
+        }
+        for module in self.binding_order(root) {
             let declarations = self.module_declarations(module);
             program.globals.extend(declarations.into_iter().filter(|&id| self.decl(id).kind == DeclKind::Variable));
         }
@@ -79,6 +81,21 @@ impl<'a> Checker<'a> {
             self.diagnostics.truncate(count);
         }
         program
+    }
+
+    /// The root module, then its imports breadth first.
+    fn binding_order(&self, root: ModuleId) -> Vec<ModuleId> {
+        let (mut order, mut next) = (vec![root], 0);
+        while let Some(&module) = order.get(next) {
+            for &visible in self.module(module).visible {
+                let imported = self.decl(visible).module;
+                if self.modules.loaded.contains(&imported) && !order.contains(&imported) {
+                    order.push(imported);
+                }
+            }
+            next += 1;
+        }
+        order
     }
 
     fn verify_module(&mut self, module: ModuleId) {

@@ -18,6 +18,8 @@ pub(super) struct Opening<'a> {
     tag: Option<(Value, BlockId)>,
     /// Keeps the tag for the blocks that cannot.
     variable: Option<Value>,
+    /// The statement that read the tag.
+    statement: u32,
 }
 
 /// One case of a split: it gets the operands and the result's type with every opened type decided.
@@ -71,9 +73,15 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
             variable
         });
         self.ir().store(variable, tag);
-        self.frame
-            .openings
-            .insert(opened, Opening { decided: None, tag: Some((tag, self.block)), variable: Some(variable) });
+        self.frame.openings.insert(
+            opened,
+            Opening {
+                decided: None,
+                tag: Some((tag, self.block)),
+                variable: Some(variable),
+                statement: self.frame.statement,
+            },
+        );
         // A getter has run by now, and need not run again unless the value is to be written.
         let is_spent = !self.function.is_place(whole) && !self.is_writable(&value);
         if is_spent || self.function.is_place(whole) { Operand::new(opened, whole) } else { value.converted(opened) }
@@ -125,6 +133,11 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
 
     fn fork(&mut self, types: &[Ty<'a>], leaf: &mut dyn FnMut(&mut Self)) {
         let Some(opened) = types.iter().find_map(|&ty| find_opened(self.decided(ty))) else { return leaf(self) };
+        let is_fresh =
+            self.frame.openings.get(&opened).is_some_and(|opening| opening.statement == self.frame.statement);
+        if !is_fresh && self.reopen(opened) {
+            return self.fork(types, leaf);
+        }
         let interface = closed(opened);
         let cases = self.cx.cases(interface);
         let opening = self.frame.openings.get(&opened).copied().unwrap_or_default();
@@ -144,6 +157,17 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
             b.fork(types, leaf);
         });
         self.frame.openings.insert(opened, opening);
+    }
+
+    /// Reads the tag of an opened variable again, since a type can be named through it without its value being used.
+    /// True if that decides the type.
+    fn reopen(&mut self, opened: Ty<'a>) -> bool {
+        let TypeKind::Opened { tag, .. } = opened.kind() else { return false };
+        let Some(variable) = self.frame.declared.get(tag.0 as usize).and_then(|local| local.opens) else {
+            return false;
+        };
+        let value = self.operand(variable);
+        self.open(value, opened).ty != opened
     }
 
     /// Runs `build` with the position of each of `tags`. The last one also takes any other value.

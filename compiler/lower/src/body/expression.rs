@@ -114,6 +114,13 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
                 element.unwrap_or_else(|| self.nothing(expr))
             }
             ExprKind::PackQuery(query, pack) => self.query_pack(expr, query, pack),
+            ExprKind::StaticAssert { condition, message } => {
+                let outer = std::mem::replace(&mut self.wants_constant, true);
+                let condition = self.frozen(condition);
+                self.wants_constant = outer;
+                self.static_assert(&condition, message);
+                self.void()
+            }
             ExprKind::NoDiff(inner) => {
                 let inner = self.operand(inner);
                 self.detach(inner)
@@ -171,10 +178,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
                 let (subject, rules) = (self.instantiate(subject), rules.map(|rules| self.instantiate(rules)));
                 self.measure(operation, subject, rules, ty)
             }
-            (ExprKind::StaticAssert { message, .. }, [condition]) => {
-                self.static_assert(condition, message);
-                return Operand::nothing(ty);
-            }
+
             (ExprKind::SpirvAsm, _) => {
                 self.cx.unsupported("`spirv_asm` blocks");
                 return Operand::nothing(ty);

@@ -39,6 +39,7 @@ impl<'b, 'l, 'a> BodyLowerer<'b, 'l, 'a> {
         let mut function = Function::new(name, Vec::new(), cx.ty(ty));
         function.span = cx.user_span(global.id);
         let mut this = Self::new(cx, function);
+        this.wants_constant = true;
         this.frame = this.new_frame(global, ty);
         if let Some(statements) = this.load_body(global) {
             this.statements(statements);

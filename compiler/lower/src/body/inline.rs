@@ -14,6 +14,8 @@ use crate::writes::for_each_subexpression;
 
 /// How many frames may be suspended, which bounds the stack.
 const MAX_DEPTH: u32 = 32;
+/// How large a function may grow in the hope that its calls fold.
+const MAX_FOLDED: usize = 10_000;
 /// A wrapper has at most this many expressions.
 const WRAPPER_SIZE: usize = 12;
 
@@ -43,10 +45,11 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         match self.wrapper_size(body.statements) {
             _ if decl.has_attribute("__unsafeForceInlineEarly") => true,
             _ if is_library && (takes_place || decl.has_attribute("ForceInline")) => true,
-            _ if is_synthesised && decl.kind == DeclKind::Constructor => {
+            _ if (is_synthesised || self.wants_constant) && decl.kind == DeclKind::Constructor => {
                 self.field_assignments(body.statements).is_some()
             }
             Some(0) => is_library || !body.statements.is_empty(),
+            Some(_) if self.wants_constant => self.function.insts.len() < MAX_FOLDED,
             size => (is_library || is_synthesised) && size.is_some_and(|size| size <= WRAPPER_SIZE),
         }
     }

@@ -52,6 +52,8 @@ pub(crate) struct BodyLowerer<'b, 'l, 'a> {
     context: usize,
     /// The function may be differentiated, so it must keep the calls that have derivatives of their own.
     is_differentiable: bool,
+    /// A constant is wanted, so simple functions are lowered in place, where they can fold.
+    wants_constant: bool,
 }
 
 /// The state of one body with one set of generic arguments.
@@ -73,6 +75,8 @@ struct Frame<'a> {
     /// What the place of the innermost compound assignment holds.
     current: Option<Operand<'a>>,
     openings: FxHashMap<Ty<'a>, Opening<'a>>,
+    /// Counts the statements that have been begun.
+    statement: u32,
     regions: Vec<Region<'a>>,
     /// The `defer`s that have been passed in the enclosing scopes.
     deferred: Vec<&'a [Stmt<'a>]>,
@@ -95,6 +99,7 @@ impl<'b, 'l, 'a> BodyLowerer<'b, 'l, 'a> {
             depth: 0,
             context: 0,
             is_differentiable: false,
+            wants_constant: false,
         }
     }
 

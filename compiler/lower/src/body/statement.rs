@@ -19,6 +19,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
                 break;
             }
             self.locate(statement.span);
+            self.frame.statement += 1;
             let is_last = position + 1 == statements.len();
             self.statement(statement, position.checked_sub(1).filter(|_| is_last).map(|before| &statements[before]));
         }
