@@ -22,8 +22,8 @@ pub(crate) struct Context<'a> {
     pub expansion: Option<Vec<Ty<'a>>>,
     /// Whether an implicit constructor is being tried, whose argument may not go through another.
     pub is_converting: bool,
-    /// The struct whose default value is being made.
-    pub constructing: Option<DeclId>,
+    /// The structs whose default values are being made.
+    pub constructing: Vec<Ty<'a>>,
     /// During an attempt, whether it has failed.
     attempt_failed: Option<bool>,
 }
@@ -49,8 +49,8 @@ pub(crate) struct Frame<'a> {
     pub throws: Option<Ty<'a>>,
     pub exits: Vec<Exit<'a>>,
     pub labels: u32,
-    /// How many `if (T is IFoo)` or `__packBranch` it is inside, where more holds than the constraints promise.
-    pub guards: u32,
+    /// The types tested by each `if (T is IFoo)` or `__packBranch` around, of which more holds than constraints promise.
+    pub guards: Vec<Ty<'a>>,
     /// Where the bindings of the innermost block start.
     pub block_start: usize,
     /// The variables holding interface values that have been opened, each with its tag.
@@ -82,7 +82,7 @@ impl Context<'_> {
             bindings: Vec::new(),
             expansion: None,
             is_converting: false,
-            constructing: None,
+            constructing: Vec::new(),
             attempt_failed: None,
         }
     }

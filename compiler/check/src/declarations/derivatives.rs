@@ -163,6 +163,8 @@ impl<'a> Checker<'a> {
             let this = self.stand_in(pair.map_or(first.ty, |pair| pair[0]), span);
             shapes.push((Overloads { this: Some(this), ..overloads }, rest.into()));
         }
+        // A mismatch is reported at the attribute, and not at the parameter that stands for the argument.
+ let args: Vec<_> = args.iter().map(|arg| self.node(arg.kind, arg.ty, span)).collect();
         let call = shapes
             .into_iter()
             .find_map(|(overloads, args)| self.attempt(|checker| checker.call_overloads(overloads, &args, span)));

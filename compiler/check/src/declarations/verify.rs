@@ -1,6 +1,7 @@
 //! Checks every declaration of a module, whether or not anything uses it.
 
-use crate::decl::{DeclId, DeclKind, DeclRef, DerivativeRole};
+use crate::generics::Unsolved;
+use crate::decl::{Constraint, DeclId, DeclKind, DeclRef, DerivativeRole, Signature};
 use crate::{Checker, Ty, TypeKind};
 use slangpad_source::{Diagnostic, Span};
 use slangpad_syntax::ast;
@@ -12,12 +13,15 @@ impl<'a> Checker<'a> {
         self.constraints(id);
         self.attributes(id);
         for &param in decl.own_params() {
-            self.generic_default(param);
+            self.verify_default(id, param);
         }
         match decl.kind {
             DeclKind::Variable | DeclKind::Field => {
                 self.variable_type(id);
                 self.body(id);
+ if decl.kind == DeclKind::Variable && self.is_constant(id) {
+ self.constant_value(self.identity(id));
+ }
             }
             DeclKind::TypeAlias | DeclKind::Property => _ = self.variable_type(id),
             DeclKind::EnumCase => _ = self.constant_value(self.identity(id)),
@@ -30,6 +34,19 @@ impl<'a> Checker<'a> {
             _ => {}
         }
         self.members(id).iter().for_each(|&member| self.verify(member));
+    }
+
+    /// Checks a generic parameter's default against the bounds that speak of it alone.
+    fn verify_default(&mut self, owner: DeclId, param: Ty<'a>) {
+        let (Some(default), TypeKind::Param { decl, .. }) = (self.generic_default(param), param.kind()) else { return };
+        for &constraint in self.constraints(owner) {
+            if let Constraint::Conforms { subject, bound, optional: false } = constraint
+                && subject == param && !bound.is_generic() && !default.is_generic() && !self.within(owner, |checker| checker.conforms(default, bound))
+            {
+                let broken = Unsolved::Broken(Constraint::Conforms { subject: default, bound, optional: false });
+                self.report(self.explain_unsolved(broken, owner, self.decl(decl).span));
+            }
+        }
     }
 
     fn verify_function(&mut self, id: DeclId) {
@@ -105,11 +122,12 @@ impl<'a> Checker<'a> {
         let this = self.requirement_this(requirement)?;
         let what = if wanted.kind.is_callable() { self.signature_text(requirement) } else { wanted.name.to_string() };
         let (this_name, interface) = (self.type_name(this), self.type_name(interface));
-        let near = self.witness_candidates(this, outer.id).first().map(|candidate| *self.decl(candidate.decl.id));
-        let diagnostic = match near.filter(|near| near.kind == DeclKind::Function && wanted.kind == DeclKind::Function)
+        let near = self.witness_candidates(this, outer.id).first().map(|candidate| (candidate.decl.id, *self.decl(candidate.decl.id)));
+        let diagnostic = match near.filter(|(_, near)| near.kind == DeclKind::Function && wanted.kind == DeclKind::Function)
         {
-            Some(near) => {
-                Diagnostic::error(38105, near.span, format!("this does not fit `{what}`, which `{interface}` requires"))
+            Some((id, near)) => { let passing = |signature: Signature<'a>| (signature.this.map(|this| this.1), signature.params.iter().map(|param| (param.ty, param.direction)).collect::<Vec<_>>());
+ let (ours, theirs) = (*self.signature(id), self.signature(outer.id));
+ let only_result_differs = passing(ours) == passing(self.substitute_signature(theirs, requirement.args)); Diagnostic::error(if only_result_differs { 38106 } else { 38105 }, near.span, format!("this does not fit `{what}`, which `{interface}` requires"))
             }
             None => Diagnostic::error(38100, span, format!("`{this_name}` needs `{what}` to conform to `{interface}`")),
         };

@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
             }
             ExprKind::ToInterface(place) => self.check_written_argument(place, direction),
             // A reference may be only read through, as that to a buffer's element is by an atomic load.
-            _ if direction == Direction::Ref && arg.is_place() => {}
+            _ if direction == Direction::Ref && arg.is_place() && !(arg.ty.as_scalar().is_some() && self.is_in_constant_buffer(arg)) => {}
             _ => self.require_mutable(arg, 30047, "the function writes to this argument, but"),
         }
     }

@@ -67,6 +67,7 @@ impl<'a> Checker<'a> {
                 return value;
             }
             [only] if !has_own && (constructors.is_empty() || !is_struct) => self.report_mismatch(only, ty),
+            [only] if only.ty.kind() == TypeKind::InitializerList && !has_own => return self.coerce(only, ty),
             _ => match rejections.filter(|_| is_struct && !constructors.is_empty()) {
                 Some(rejections) => self.report_no_overload(
                     &Overloads { name: self.name(&self.type_name(ty)), ..overloads },
@@ -213,7 +214,7 @@ impl<'a> Checker<'a> {
                 Expr { kind: ExprKind::Zero, .. } => ExprKind::Zero,
                 value => ExprKind::Fill(value),
             },
-            TypeKind::Named(named) if self.is_plain_struct(named.id) && self.context.constructing != Some(named.id) => {
+            TypeKind::Named(named) if self.is_plain_struct(named.id) && !self.context.constructing.contains(&ty) => {
                 let make = |checker: &mut Self| {
                     let constructed = checker
                         .declares_constructor(named.id)
@@ -221,9 +222,10 @@ impl<'a> Checker<'a> {
                     constructed.flatten().unwrap_or_else(|| checker.struct_value(named, &[], span))
                 };
                 // A struct that holds itself is reported at its declaration.
-                let outer = self.context.constructing.replace(named.id);
-                let value = self.deeper(41001, span, make);
-                self.context.constructing = outer;
+                self.context.constructing.push(ty);
+ let at = self.fields(named).first().map_or(span, |&field| self.decl(field).span);
+ let value = self.deeper(39997, at, make);
+ self.context.constructing.pop();
                 return value.unwrap_or_else(|| self.error_expr(span));
             }
             TypeKind::Named(named) if self.is_link_time_type(named.id) => ExprKind::Default,

@@ -238,19 +238,20 @@ impl<'a> Checker<'a> {
 
     fn convert_to_optional(&mut self, value: &'a Expr<'a>, to: Ty<'a>, inner: Ty<'a>) -> Converted<'a> {
         let span = value.span;
-        if let Some((wrapped, cost)) = self.convert(value, inner, false) {
-            return Some((self.node(ExprKind::Some(wrapped), to, span), cost + cost::PROMOTION));
-        }
-        let TypeKind::Optional(held) = value.ty.kind() else { return None };
+        let held = match value.ty.kind() {
+ TypeKind::Optional(held) if value.ty != inner && self.converts(held, inner, false) => held,
+ _ => return self.convert(value, inner, false).map(|(wrapped, cost)| (self.node(ExprKind::Some(wrapped), to, span), cost + cost::PROMOTION)),
+ };
         let (first, value) = self.shared(value);
-        let (then, cost) = self.convert_to_optional(self.node(ExprKind::Unwrap(value), held, span), to, inner)?;
+        let (converted, cost) = self.convert(self.node(ExprKind::Unwrap(value), held, span), inner, false)?;
+ let then = self.node(ExprKind::Some(converted), to, span);
         let condition = self.node(ExprKind::HasValue(value), self.scalar(Scalar::Bool), span);
         let choice = self.node(
             ExprKind::Conditional { condition, then, otherwise: self.node(ExprKind::Zero, to, span) },
             to,
             span,
         );
-        Some((self.after(first, choice), cost))
+        Some((self.after(first, choice), cost + cost::PROMOTION))
     }
 
     /// `value` as its own type or a struct that it derives from, and so still a place if it was one.

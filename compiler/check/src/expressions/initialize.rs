@@ -31,6 +31,7 @@ impl<'a> Checker<'a> {
                 return self.node(ExprKind::Some(value), ty, span);
             }
             TypeKind::Array(_, None) => {}
+            TypeKind::Named(named) if !self.is_library(named.id) && self.is_plain_struct(named.id) && !self.is_c_style(ty) => return self.call_constructors(ty, values, span),
             _ if values.is_empty() => return self.default_value(ty, span),
             TypeKind::Vector(..) | TypeKind::Matrix { .. }
                 if let [only] = values
@@ -42,7 +43,7 @@ impl<'a> Checker<'a> {
             TypeKind::Vector(..) if let Some(value) = self.gather_components(ty, values, span) => return value,
             TypeKind::Named(_)
                 if let Some(value) =
-                    self.attempt(|checker| checker.construct_by_constructor(ty, values, span)).flatten() =>
+                    self.attempt(|checker| checker.call_constructors(ty, values, span)) =>
             {
                 return value;
             }
@@ -74,12 +75,31 @@ impl<'a> Checker<'a> {
                 .all(|&constructor| !self.decl(constructor).own_params().is_empty())
     }
 
-    fn construct_by_constructor(&mut self, ty: Ty<'a>, values: &[&'a Expr<'a>], span: Span) -> Option<&'a Expr<'a>> {
-        let constructors = self.constructors(ty);
-        let overloads = self.overloads(self.name("__init"), &constructors, None);
-        let chosen = self.choose(&overloads, values).ok()?;
-        Some(self.finish_call(&overloads, chosen, span))
+    /// Whether a list may fill it part by part: it is plain data, all equally visible, with no constructor of its own.
+    fn is_c_style(&mut self, ty: Ty<'a>) -> bool {
+        match ty.kind() {
+            TypeKind::Array(element, length) => length.is_some() && self.is_c_style(element),
+            TypeKind::Named(named) if self.is_plain_struct(named.id) && !self.is_library(named.id) => {
+                let fields = self.fields(named);
+                let is_plain = |checker: &mut Self, id| {
+                    let field = checker.type_of(DeclRef { id, ..named });
+                    checker.visibility(id) == checker.visibility(named.id) && checker.is_c_style(field)
+                };
+                let span = self.decl(named.id).span;
+                self.deeper(41001, span, |checker| fields.iter().all(|&id| is_plain(checker, id))) == Some(true)
+            }
+            TypeKind::Named(named) => !self.decl(named.id).has_attribute("__builtin_type"),
+            _ => !ty.is_interface() || self.decl(self.context.scope).version < 2026,
+        }
     }
+
+    fn call_constructors(&mut self, ty: Ty<'a>, values: &[&'a Expr<'a>], span: Span) -> &'a Expr<'a> {
+        let constructors = self.constructors(ty);
+        let overloads = self.overloads(self.name(&self.type_name(ty)), &constructors, None);
+        self.call_overloads(overloads, values, span)
+    }
+
+
 
     fn has_parts(&self, ty: Ty<'a>) -> bool {
         match ty.kind() {
@@ -158,11 +178,7 @@ impl<'a> Checker<'a> {
         let mut given = Vec::new();
         for &id in self.fields(named) {
             if !rest.is_empty() {
-                if self.visibility(id) < self.visibility(named.id) {
-                    let message =
-                        format!("`{}` is less visible than its struct, so a list cannot set it", self.decl(id).name);
-                    self.error(30513, span, message);
-                }
+                
                 let ty = self.type_of(DeclRef { id, ..named });
                 given.push((id, self.take(ty, rest, span)));
             }

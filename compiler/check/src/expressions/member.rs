@@ -78,9 +78,9 @@ impl<'a> Checker<'a> {
             return Term::Type(ty);
         }
         if !ty.is_error() && !name.as_str().is_empty() {
-            self.context.frame.guards += 1;
+            self.context.frame.guards.push(ty);
             let is_optional = !self.members_of(ty, name).is_empty();
-            self.context.frame.guards -= 1;
+            self.context.frame.guards.pop();
             let owner = self.type_name(if let TypeKind::Opened { interface, .. } = ty.kind() { interface } else { ty });
             let diagnostic = match is_optional {
                 true => Diagnostic::error(

@@ -141,7 +141,8 @@ impl<'a> Checker<'a> {
         let [first, second, ..] = found else { return };
         let (a, b) = (*self.decl(first.decl.id), *self.decl(second.decl.id));
         let is_linked = [a, b].iter().any(|decl| decl.has_keyword("extern") || decl.has_keyword("export"));
-        if first.distance == second.distance && a.parent != b.parent && !is_linked && !self.is_library(first.decl.id) {
+        let are_extensions = [a, b].iter().all(|decl| self.decl(decl.parent).kind == DeclKind::Extension && matches!(decl.kind, DeclKind::Property | DeclKind::Variable));
+ if (first.distance == second.distance || are_extensions) && a.parent != b.parent && !is_linked && !self.is_library(first.decl.id) {
             let diagnostic =
                 Diagnostic::error(39999, span, format!("`{}` could mean more than one declaration", a.name));
             self.report(diagnostic.note(a.span, "this one").note(b.span, "or this one"));

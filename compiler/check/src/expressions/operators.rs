@@ -48,7 +48,9 @@ impl<'a> Checker<'a> {
             _ if args.iter().any(|arg| arg.ty.is_error()) => return self.error_expr(span),
             _ => {}
         }
-        if let Some(call) = self.declared_operator(spelling, args, built_in.is_some(), fixity, span).or(built_in) {
+        // What numbers cannot do by themselves they must not do by way of the library's interfaces either.
+ let is_numbers = args.iter().all(|arg| arg.ty.element().as_scalar().is_some());
+ if let Some(call) = self.declared_operator(spelling, args, built_in.is_some(), is_numbers, fixity, span).or(built_in) {
             return call;
         }
         let types: Vec<_> = args.iter().map(|arg| format!("`{}`", self.type_name(arg.ty))).collect();
@@ -67,7 +69,7 @@ impl<'a> Checker<'a> {
         &mut self,
         spelling: &str,
         args: &[&'a Expr<'a>],
-        has_built_in: bool,
+        has_built_in: bool, is_numbers: bool,
         fixity: Option<&str>,
         span: Span,
     ) -> Option<&'a Expr<'a>> {
@@ -87,7 +89,7 @@ impl<'a> Checker<'a> {
             let may_override = self.overload_rank(id) > 0 || (!self.is_library(id) && decl.params.is_empty());
             decl.kind.is_callable()
                 && decl.has_keyword("__postfix") == (fixity == Some("__postfix"))
-                && (!has_built_in || may_override)
+                && (may_override || !(has_built_in || is_numbers && self.is_library(id)))
         });
         let (methods, functions): (Candidates<'a>, Candidates<'a>) =
             found.into_iter().partition(|candidate| self.signature(candidate.decl.id).this.is_some());
@@ -305,7 +307,7 @@ impl<'a> Checker<'a> {
         if may_be_declared {
             let (spelling, is_built_in) =
                 ([op.map_or("", BinaryOp::spelling), "="].concat(), self.is_numeric(target.ty.element()));
-            if let Some(call) = self.declared_operator(&spelling, &[target, value], is_built_in, None, span) {
+            if let Some(call) = self.declared_operator(&spelling, &[target, value], is_built_in, is_built_in, None, span) {
                 return call;
             }
         }
@@ -321,7 +323,12 @@ impl<'a> Checker<'a> {
             }
             false => value,
         };
-        let result = self.binary(op, self.node(ExprKind::Current, target.ty, span), value, span);
+        let (current, is_number) = (self.node(ExprKind::Current, target.ty, span), target.ty.as_scalar().is_some());
+ let result = match self.attempt(|checker| checker.binary(op, current, value, span)) {
+ Some(result) => result,
+ None if is_number && value.ty.as_scalar().is_none() => self.coerce(value, target.ty),
+ None => self.binary(op, current, value, span),
+ };
         self.update(target, result, false, span)
     }
 

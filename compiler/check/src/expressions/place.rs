@@ -95,6 +95,14 @@ impl<'a> Checker<'a> {
         Option::Some(reason.to_owned())
     }
 
+    pub(super) fn is_in_constant_buffer(&self, place: &Expr<'a>) -> bool {
+        match place.kind {
+            ExprKind::Field { base, .. } | ExprKind::Swizzle { base, .. } => self.is_in_constant_buffer(base),
+            ExprKind::Dereference(buffer) => self.as_library_type(buffer.ty, "ConstantBuffer").is_some(),
+            _ => false,
+        }
+    }
+
     /// Reports, in a sentence that starts with `context`, if `place` cannot be written.
     pub(super) fn require_mutable(&mut self, place: &'a Expr<'a>, code: u32, context: &str) {
         if let Some(reason) = self.immutability(place) {

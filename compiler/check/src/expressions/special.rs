@@ -85,7 +85,8 @@ impl<'a> Checker<'a> {
             (_, ExprKind::Global(global)) if self.decl(global.id).has_keyword("groupshared") => {
                 (self.int(0), self.int(1))
             }
-            _ => (self.int(0), self.int(0)),
+            (_, ExprKind::Local(local)) if self.local(local).modifiers.iter().any(|modifier| modifier.name.as_str() == "groupshared") => (self.int(0), self.int(1)),
+ _ => (self.int(0), self.int(0)),
         };
         self.typed(ExprKind::AddressOf(place), TypeKind::Pointer { pointee: place.ty, access, space }, span)
     }
@@ -133,9 +134,9 @@ impl<'a> Checker<'a> {
                 };
                 // In the last operand the pack is known to have elements.
                 let empty = self.resolve_type(empty);
-                self.context.frame.guards += 1;
+                self.context.frame.guards.push(pack);
                 let operands = [self.sizing_pack(pack), empty, self.resolve_type(other)];
-                self.context.frame.guards -= 1;
+                self.context.frame.guards.pop();
                 return Term::Type(self.operate(operation, &operands));
             }
             (_, Some(pack), _) => return self.pick_from_pack(operation, ty, pack, value, span),
@@ -155,7 +156,7 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Term<'a> {
         let picks_one = matches!(operation, Operation::First | Operation::Last);
-        if picks_one && self.context.frame.guards == 0 && !self.is_nonempty(pack) {
+        if picks_one && !self.context.frame.guards.contains(&pack) && !self.is_nonempty(pack) {
             return Term::Value(self.fail(30415, span, "the pack may be empty; add `where nonempty(...)`"));
         }
         let mut ty = match pack.kind() {

@@ -5,7 +5,8 @@ use crate::decl::{DeclId, DeclRef};
 use crate::generics::Unsolved;
 use crate::tree::Expr;
 use crate::{Checker, Operation, Ty, TypeKind};
-use slangpad_source::Span;
+use crate::names::BuiltInGeneric;
+use slangpad_source::{Diagnostic, Span};
 use slangpad_syntax::ast;
 
 impl<'a> Checker<'a> {
@@ -48,11 +49,15 @@ impl<'a> Checker<'a> {
     pub(crate) fn as_type(&mut self, term: Term<'a>, span: Span) -> Ty<'a> {
         match term {
             Term::Type(ty) => ty,
-            Term::BuiltIn(generic) => self.apply_built_in(generic, &[], span),
+            Term::BuiltIn(generic @ (BuiltInGeneric::Vector | BuiltInGeneric::Matrix)) => self.apply_built_in(generic, &[], span),
+ Term::BuiltIn(_) => self.fail_type(30408, span, "this type is generic; give its arguments in `<...>`"),
             Term::Overloads(overloads) if self.decl(overloads.candidates[0].decl.id).kind.is_type() => {
                 let generic = overloads.candidates[0].decl;
                 let is_inside = self.ancestors(self.context.scope).any(|scope| scope == generic.id);
                 let own = if is_inside { self.decl(generic.id).own_params() } else { &[] };
+                if own.is_empty() && self.decl(generic.id).own_params().iter().any(|&param| self.generic_default(param).is_none()) {
+ return self.fail_type(30408, span, format!("`{}` is generic; give its arguments in `<...>`", overloads.name));
+ }
                 self.apply_generic_type(generic, own, span)
             }
             Term::Value(value) if value.ty.is_error() => value.ty,
@@ -157,7 +162,13 @@ impl<'a> Checker<'a> {
     fn apply_generic_type(&mut self, generic: DeclRef<'a>, written: &[Ty<'a>], span: Span) -> Ty<'a> {
         self.check_use(generic.id, span);
         let Some(args) = self.complete_arguments(generic, written) else {
-            self.report(self.explain_unsolved(Unsolved::Arguments, generic.id, span));
+            let params = self.decl(generic.id).own_params();
+ let code = match params.iter().zip(written).any(|(&param, &arg)| self.is_value(arg) && !self.is_value(param)) {
+ true => 30060,
+ false if params.iter().filter(|param| param.is_pack()).count() > 1 => 30075,
+ false => 30441,
+ };
+ self.report(Diagnostic { code, ..self.explain_unsolved(Unsolved::Arguments, generic.id, span) });
             return self.error_type();
         };
         let reference = DeclRef { id: generic.id, args };
@@ -170,7 +181,7 @@ impl<'a> Checker<'a> {
         if is_constrained
             && !self.is_library(self.context.scope)
             && !self.link.is_resolving
-            && self.context.frame.guards == 0
+            && self.context.frame.guards.is_empty()
         {
             self.modules.obligations.push((reference, self.context.scope, span));
         }

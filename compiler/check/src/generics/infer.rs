@@ -145,11 +145,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// At most one of `patterns` is a pack, and takes what the others leave.
+    /// The packs among `patterns` share equally what the others leave.
     fn unify_packs(&mut self, inference: &mut Inference<'a>, patterns: &[Ty<'a>], actuals: &[Ty<'a>], exact: bool) {
-        let mut rest = actuals;
-        for (index, &pattern) in patterns.iter().enumerate() {
-            let count = if pattern.is_pack() { rest.len().saturating_sub(patterns.len() - index - 1) } else { 1 };
+        let packs = patterns.iter().filter(|pattern| pattern.is_pack()).count();
+ let (mut rest, share) = (actuals, actuals.len().saturating_sub(patterns.len() - packs) / packs.max(1));
+        for &pattern in patterns {
+            let count = if pattern.is_pack() { share } else { 1 };
             let Some((taken, left)) = rest.split_at_checked(count) else { return };
             let actual = if pattern.is_pack() { self.pack(taken) } else { taken[0] };
             self.unify(inference, pattern, actual, exact);
@@ -225,7 +226,7 @@ impl<'a> Checker<'a> {
             }
             Constraint::Equal { left, right, optional: false } if left.is_pack() == right.is_pack() => {
                 for (known, other) in [(left, right), (right, left)] {
-                    if inference.knows(known) && (!inference.knows(other) || !known.is_generic()) {
+                    if inference.knows(known) && !inference.knows(other) {
                         let known = self.substitute(known, &inference.args());
                         self.unify(inference, other, known, true);
                     }
@@ -301,16 +302,14 @@ impl<'a> Checker<'a> {
             Unsolved::Broken(Constraint::Equal { left, right, .. }) => {
                 let is_count =
                     |ty: Ty<'a>| matches!(ty.kind(), TypeKind::Int(_) | TypeKind::Operation(Operation::CountOf, _));
-                (
-                    if is_count(left) { 30433 } else { 30440 },
+                (if is_count(left) { 30433 } else if decl.kind.is_callable() { 30440 } else { 38029 },
                     format!("`{generic}` requires `{}` to be `{}`", name(left), name(right)),
                 )
             }
             Unsolved::Broken(Constraint::Converts { to, from, .. }) => {
                 (38042, format!("`{generic}` requires that `{}` converts to `{}`", name(from), name(to)))
             }
-            Unsolved::Broken(Constraint::NonEmpty(_)) => {
-                (30414, format!("`{generic}` requires a pack that is not empty"))
+            Unsolved::Broken(Constraint::NonEmpty(_)) => { (if decl.kind.is_callable() { 30440 } else { 30414 }, format!("`{generic}` requires a pack that is not empty"))
             }
         };
         Diagnostic::error(code, span, message).note(decl.span, format!("`{generic}` is declared here"))

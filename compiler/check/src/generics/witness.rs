@@ -174,6 +174,9 @@ impl<'a> Checker<'a> {
     /// an `extern`, or else the declaration itself. `None` if that depends on the run-time type of an interface value.
     pub fn implementation(&mut self, reference: DeclRef<'a>) -> Option<DeclRef<'a>> {
         let Some(this) = self.requirement_this(reference) else { return Some(self.definition(reference)) };
+        if this.is_error() {
+ return Some(reference);
+ }
         if this.is_interface() || this.is_abstract() {
             return None;
         }

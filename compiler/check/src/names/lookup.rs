@@ -169,7 +169,7 @@ impl<'a> Checker<'a> {
 
     /// Every member of this name in the facets of `ty`.
     pub(crate) fn all_members_named(&mut self, ty: Ty<'a>, name: Name<'a>) -> Vec<Candidate<'a>> {
-        let is_guarded = self.context.frame.guards > 0;
+        let is_guarded = self.context.frame.guards.contains(&ty);
         let is_constructor = name.as_str() == "__init";
         let mut found = Vec::new();
         for (distance, facet) in self.facets(ty).iter().enumerate() {

@@ -7,7 +7,7 @@ mod locals;
 use crate::context::Exit;
 use crate::decl::Attribute;
 use crate::tree::{Case, Expr, ExprKind, LabelId, Loop, Stmt, StmtKind, TargetCase};
-use crate::{Checker, Scalar, TypeKind};
+use crate::{Checker, Scalar, Ty, TypeKind};
 use slangpad_source::{Diagnostic, Span};
 use slangpad_syntax::ast::{self, BinaryOp, ModifierKind, UnaryOp};
 use slangpad_syntax::name::Name;
@@ -31,10 +31,12 @@ fn sections<'a>(mut body: &'a [ast::Stmt<'a>]) -> Vec<Section<'a>> {
     sections
 }
 
-fn has_type_test(condition: &Expr<'_>) -> bool {
+/// Adds the types that have passed an `is` test if `condition` holds.
+fn add_tested_types<'a>(condition: &Expr<'a>, tested: &mut Vec<Ty<'a>>) {
     match condition.kind {
-        ExprKind::Binary { op: BinaryOp::And, left, right } => has_type_test(left) || has_type_test(right),
-        kind => matches!(kind, ExprKind::Is { .. }),
+        ExprKind::Binary { op: BinaryOp::And, left, right } => [left, right].into_iter().for_each(|side| add_tested_types(side, tested)),
+        ExprKind::Is { subject, .. } => tested.push(subject),
+        _ => {}
     }
 }
 
@@ -99,10 +101,10 @@ impl<'a> Checker<'a> {
             }
             If { binding: None, condition, then, otherwise } => {
                 let condition = self.condition(condition);
-                let guard = u32::from(has_type_test(condition));
-                self.context.frame.guards += guard;
+                let outer = self.context.frame.guards.len();
+ add_tested_types(condition, &mut self.context.frame.guards);
                 let then = self.nested(then);
-                self.context.frame.guards -= guard;
+                self.context.frame.guards.truncate(outer);
                 StmtKind::If {
                     condition,
                     then,
