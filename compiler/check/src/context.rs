@@ -10,6 +10,9 @@ use slangpad_syntax::name::Name;
 /// How many declarations, constants or conformances may wait on one another.
 const MAX_DEPTH: u32 = 128;
 
+/// How many such steps, and attempts, one program may take in all. Ordinary code takes a few for each line.
+const MAX_STEPS: u32 = 1 << 22;
+
 pub(crate) struct Context<'a> {
     pub scope: DeclId,
     /// The declaration whose bases or constraints are being read, so that what it inherits is not known yet.
@@ -103,10 +106,18 @@ impl<'a> Checker<'a> {
 
     /// Runs `work` one level deeper, unless that is past the limit.
     pub(crate) fn deeper<T>(&mut self, code: u32, span: Span, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.depth >= MAX_DEPTH {
-            if !self.diagnostics.iter().any(|diagnostic| diagnostic.code == code) {
-                let message = format!("this depends on a chain of more than {MAX_DEPTH} other definitions");
-                self.diagnostics.push(Diagnostic::error(code, span, message).help("is it defined in terms of itself?"));
+        self.steps = self.steps.saturating_add(1);
+        if self.depth >= MAX_DEPTH || self.steps > MAX_STEPS {
+            let diagnostic = match self.steps > MAX_STEPS {
+                true => Diagnostic::limit(span, format!("checking this takes more than {MAX_STEPS} steps")),
+                false => Diagnostic::error(
+                    code,
+                    span,
+                    format!("this depends on a chain of more than {MAX_DEPTH} other definitions"),
+                ),
+            };
+            if !std::mem::replace(&mut self.is_spoiled, true) {
+                self.diagnostics.push(diagnostic.help("is it defined in terms of itself?"));
             }
             return None;
         }
@@ -142,9 +153,9 @@ impl<'a> Checker<'a> {
     /// The result of `work` if it has no error to report. Nothing is reported either way.
     pub(crate) fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let outer = self.context.attempt_failed.replace(false);
-        let result = work(self);
+        let result = self.deeper(Diagnostic::LIMIT, self.decl(self.context.scope).span, work);
         let failed = std::mem::replace(&mut self.context.attempt_failed, outer);
-        (failed == Some(false)).then_some(result)
+        result.filter(|_| failed == Some(false))
     }
 
     pub(crate) fn report(&mut self, diagnostic: Diagnostic) {

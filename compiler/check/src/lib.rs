@@ -51,6 +51,8 @@ pub struct Checker<'a> {
     context: context::Context<'a>,
     /// How many on-demand computations are in progress.
     depth: u32,
+    steps: u32,
+    is_spoiled: bool,
     probe: Option<editor::Probe>,
 }
 
@@ -70,10 +72,18 @@ impl<'a> Checker<'a> {
             validation: validate::Findings::default(),
             context: context::Context::new(DeclId(0)),
             depth: 0,
+            steps: 0,
+            is_spoiled: false,
             probe: None,
         };
         checker.library_module("core");
         checker
+    }
+
+    /// Whether a program has met a limit. What was being worked out then is incomplete, so the next program needs a new
+    /// checker.
+    pub fn is_spoiled(&self) -> bool {
+        self.is_spoiled
     }
 
     /// What has been reported since the last call.

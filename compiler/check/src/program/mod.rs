@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
     /// Checks the module that `files` make up, each a name and a text, with all that it imports. The result is only
     /// good for lowering if no error was reported.
     pub fn check(&mut self, files: &[(String, String)], options: &Options, resolver: &mut dyn Resolver) -> Program<'a> {
-        self.link.is_resolving = false;
+        (self.link.is_resolving, self.steps) = (false, 0);
         let root = self.load_program(files, options, resolver);
         let syntax_errors = self.diagnostics.iter().any(Diagnostic::is_error).then_some(self.diagnostics.len());
         let mut program = Program { modules: self.modules.loaded.clone(), ..Program::default() };
