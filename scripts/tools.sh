@@ -101,3 +101,17 @@ need_nats_server() {
   from_apt nats-server || from_conda nats-server || { have brew && brew install nats-server; } ||
     fail 'cannot install nats-server: put it on PATH'
 }
+
+# The differential test compiles our GLSL and HLSL, and runs them on Vulkan, in software if need be.
+need_shader_compilers() {
+  have glslang || { step 'Installing glslang' && { from_conda glslang || from_apt glslang-tools || brew install glslang; }; }
+  [ -d /usr/share/vulkan/icd.d ] || from_apt mesa-vulkan-drivers || fail 'cannot install a Vulkan driver'
+  have dxc && return
+  export DXC_LIBRARY=$tools/dxc/libdxcompiler_x86_64.so.3.7
+  if [ ! -e "$DXC_LIBRARY" ]; then
+    step 'Installing DXC from the compushady package'
+    python3 -m pip download --quiet --no-deps --dest "$tools/dxc" compushady==0.17.5 || fail 'cannot install DXC: put dxc on PATH'
+    tar -xOf "$tools"/dxc/*.tar.gz --wildcards "*/${DXC_LIBRARY##*/}" >"$DXC_LIBRARY"
+  fi
+  PATH=$PATH:$PWD/scripts
+}

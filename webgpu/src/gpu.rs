@@ -11,6 +11,7 @@ const FEATURES: Features = Features::SHADER_F16
     .union(Features::FLOAT32_FILTERABLE)
     .union(Features::SHADER_F64)
     .union(Features::SHADER_INT64)
+    .union(Features::PASSTHROUGH_SHADERS)
     .union(Features::SHADER_INT64_ATOMIC_ALL_OPS)
     .union(Features::TEXTURE_FORMAT_16BIT_NORM)
     .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);

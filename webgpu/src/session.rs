@@ -25,12 +25,21 @@ pub struct Session {
 impl Session {
     /// Opens the best device, creates the plan's resources on it, and compiles `code`.
     pub async fn new(code: &str, plan: Plan, bindings: Bindings) -> Result<Session, Error> {
+        let source = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(code.into()) };
+        Session::with_module(|device| device.create_shader_module(source), plan, bindings).await
+    }
+
+    /// Like [`new`](Self::new), for a shader that is not WGSL.
+    pub async fn with_module(
+        load: impl FnOnce(&wgpu::Device) -> wgpu::ShaderModule,
+        plan: Plan,
+        bindings: Bindings,
+    ) -> Result<Session, Error> {
         plan.ready().map_err(Error::Refused)?;
         let gpu = Gpu::open().await?;
         let (buffers, textures, kernels, printed) = Default::default();
         let mut session = Session { gpu: gpu.clone(), plan, bindings, buffers, textures, kernels, printed };
-        let source = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(code.into()) };
-        let module = gpu.checked(|| Ok(gpu.device.create_shader_module(source))).await?;
+        let module = gpu.checked(|| Ok(load(&gpu.device))).await?;
         gpu.checked(|| session.create_resources()).await?;
         session.kernels = gpu.checked(|| session.create_kernels(&module)).await?;
         Ok(session)

@@ -3,10 +3,11 @@
 use bumpalo::Bump;
 use slangpad_check::Checker;
 use slangpad_interpret::Session;
+use slangpad_ir::primitive::Dialect;
 use slangpad_launch::{Backend, Frame};
 
 use crate::job::Job;
-use crate::{Compiled, Diagnostic, Loader, Options, Prepared, Program, Ran, Request, RunOptions, UsageError};
+use crate::{Compiled, Diagnostic, Loader, Options, Prepared, Program, Ran, Request, RunOptions, Target, UsageError};
 
 /// The checker only grows. Past this size of its arena or of its sources, the next request starts a fresh one.
 const MAX_KEPT_BYTES: usize = 32 << 20;
@@ -49,8 +50,22 @@ impl Compiler {
     /// Compiles a program for a back end, whatever the `-target`, and plans its launch. `guarded` asks for CUDA that
     /// reports an access out of bounds instead of making it.
     pub fn prepare(&mut self, request: &Request, backend: Backend, guarded: bool) -> Prepared {
+        let dialect = match backend {
+            Backend::Cpu => Dialect::Interpreter,
+            Backend::Cuda => Dialect::Cuda,
+            Backend::WebGpu => Dialect::Wgsl,
+        };
+        self.prepare_as(request, backend, dialect, guarded)
+    }
+
+    /// Like [`prepare`](Self::prepare) for WebGPU, with the code and the bindings of another shading language.
+    pub fn prepare_shader(&mut self, request: &Request, target: Target) -> Prepared {
+        self.prepare_as(request, Backend::WebGpu, target.dialect(), false)
+    }
+
+    fn prepare_as(&mut self, request: &Request, backend: Backend, dialect: Dialect, guarded: bool) -> Prepared {
         self.work(request, |mut job| {
-            let launch = job.prepare(backend, guarded);
+            let launch = job.prepare(backend, dialect, guarded);
             let (compiled, sources) = job.finish();
             let program = launch.filter(|_| !compiled.has_errors()).map(|(plan, module, bindings)| Program {
                 plan,

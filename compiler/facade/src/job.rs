@@ -54,7 +54,12 @@ impl<'j, 'a> Job<'j, 'a> {
         if self.options.no_codegen { None } else { self.emit(module, dialect, layout, false) }
     }
 
-    pub(crate) fn prepare(&mut self, backend: Backend, guarded: bool) -> Option<(Plan, Module, Bindings)> {
+    pub(crate) fn prepare(
+        &mut self,
+        backend: Backend,
+        dialect: Dialect,
+        guarded: bool,
+    ) -> Option<(Plan, Module, Bindings)> {
         self.find_inputs()?;
         let test_inputs = self.test_inputs()?;
         let mut program = self.check_kernels(&test_inputs)?;
@@ -62,11 +67,6 @@ impl<'j, 'a> Job<'j, 'a> {
             let ty = self.checker.resolve_type_text(&program, &name.text);
             program.specializations.extend(ty);
         }
-        let dialect = match backend {
-            Backend::Cpu => Dialect::Interpreter,
-            Backend::Cuda => Dialect::Cuda,
-            Backend::WebGpu => Dialect::Wgsl,
-        };
         let mut module = self.lower(&program, dialect)?;
         let layout = self.lay_out(&module, dialect)?;
         let settings = Settings {

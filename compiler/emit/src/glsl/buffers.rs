@@ -13,7 +13,7 @@ use crate::shading::{dimensions, has_unsized_array, named_global};
 use crate::writer::{Expr, Writer, list};
 
 pub(super) struct Storage<'a> {
-    options: &'a Options,
+    pub options: &'a Options,
     /// One qualifier orders all the matrices of a block, so where some are column-major the others are kept as rows.
     has_column_major: bool,
 }

@@ -27,7 +27,8 @@ impl Glsl<'_> {
                 return self.declare_block(w, id, element);
             }
             (GlobalKind::Parameter, &Type::Texture(texture)) if texture.access != Access::Read => {
-                let format = image_format(types, global, texture);
+                let is_unknown = self.storage.options.unknown_image_formats && !global.decorations.has("format");
+                let format = image_format(types, global, texture).filter(|_| !is_unknown);
                 if format.is_none() && texture.access != Access::Write {
                     self.require("GL_EXT_shader_image_load_formatted");
                 }

@@ -65,6 +65,12 @@ impl Dialect for Hlsl {
                 let Type::Struct(block) = types[function.ty(base)] else { return None };
                 Expr::atom(&self.block_members.get(&block)?[index as usize])
             }
+            // `m[0][1]`, where the writer would put `m[0].y`.
+            Op::Index { base, index } => {
+                let Op::Index { base: matrix, .. } = function[base].op else { return None };
+                let Type::Matrix { .. } = types[function.ty(matrix)] else { return None };
+                w.operand(self, base).index(&w.operand(self, index))
+            }
             Op::Deref(handle) => match types[function.ty(handle)] {
                 Type::Buffer { kind: BufferKind::Storage, .. } => w.operand(self, handle).index(&Expr::atom("0")),
                 Type::Pointer { .. } => w.unsupported("a pointer"),

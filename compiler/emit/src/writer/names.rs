@@ -6,6 +6,9 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 use slangpad_ir::{Primitive, primitive};
 
+/// In letters, each of which may become five. glslang takes 1024.
+const LONGEST_NAME: usize = 160;
+
 /// The names that a target keeps for itself. Each list is separated by white space.
 pub struct Reserved {
     /// Nothing may have these names: keywords, types and macros.
@@ -61,7 +64,7 @@ impl Reserved {
     /// `wish` in ASCII, without the underscores that C++ and GLSL reserve, and without a reserved prefix.
     fn stem(&self, wish: &str) -> String {
         let mut stem = String::with_capacity(wish.len());
-        for letter in wish.trim_start_matches('_').chars() {
+        for letter in wish.trim_start_matches('_').chars().take(LONGEST_NAME) {
             if letter.is_ascii_alphanumeric() {
                 stem.push(letter);
             } else if !letter.is_ascii() {

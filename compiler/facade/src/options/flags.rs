@@ -108,6 +108,7 @@ impl<'r> Reader<'r> {
             "-fvk-use-dx-layout" => options.layout.packing = Packing::Direct3D,
             "-fvk-use-c-layout" => options.layout.packing = Packing::C,
             "-parameter-blocks-use-register-spaces" => options.layout.register_spaces = true,
+            "-default-image-format-unknown" => options.layout.unknown_image_formats = true,
             "-no-codegen" | "-skip-codegen" => options.no_codegen = true,
             "-validate-ir" | "-validate-ir-detailed" => options.validate_ir = true,
             "-dump-ir" => options.dump_ir = true,

@@ -10,7 +10,7 @@ use slangpad_ir::{
     Arena, BinaryOp, Builder, Direction, Function, Global, GlobalId, GlobalKind, Module, Op, Primitive, Rewrite,
     Struct, Type, TypeId, Types, Value, rewrite,
 };
-use slangpad_source::Diagnostic;
+use slangpad_source::{Diagnostic, Span};
 
 use super::retype::TypeMap;
 use super::specialize::Passable;
@@ -30,18 +30,23 @@ pub fn resolve_resources(module: &mut Module, passable: Passable) -> Result<(), 
         }
     });
     let functions = module.reachable_functions();
-    let mut survey = Survey { module, passable, kept: FxHashMap::default(), non_uniform: None };
+    let mut survey =
+        Survey { module, passable, kept: FxHashMap::default(), makers: FxHashMap::default(), non_uniform: None };
     functions.iter().for_each(|&id| survey.find_kept_types(&module.functions[id]));
     if survey.kept.is_empty() {
         return Ok(());
     }
     functions.iter().for_each(|&id| survey.find_kept_globals(&module.functions[id]));
-    let Survey { kept, non_uniform, .. } = survey;
+    let Survey { kept, makers, non_uniform, .. } = survey;
+    if let Some(maker) = makers.iter().find_map(|(ty, maker)| (!kept[ty].is_empty()).then_some(maker)) {
+        return Err(Diagnostic::unsupported(maker.span, "keeping both bound resources and ones made from addresses"));
+    }
 
     let nothing = module.types.add_struct(Struct::new("Nothing", Vec::new()));
     let is_lone = |id: &[GlobalId]| matches!(*id, [only] if module.types.is_resource(module.globals[only].ty));
-    let numbers: FxHashMap<_, _> =
+    let mut numbers: FxHashMap<_, _> =
         kept.iter().map(|(&ty, globals)| (ty, if is_lone(globals) { nothing } else { TypeId::U32 })).collect();
+    numbers.extend(makers.iter().map(|(&ty, maker)| (ty, maker.address)));
     let mut replace = |_: &mut Types, ty| numbers.get(&ty).copied();
     let mut map = TypeMap::new(&mut replace);
     map.declarations(module, &|global| global.kind != GlobalKind::Parameter);
@@ -52,7 +57,8 @@ pub fn resolve_resources(module: &mut Module, passable: Passable) -> Result<(), 
         let named: Vec<_> = function.insts.ids().map(|value| source(function, globals, value).is_some()).collect();
         let before = function.insts.values().map(|inst| inst.ty).collect();
         map.function(&mut module.types, function, &|value| !named[value.index()]);
-        let mut resolver = Resolver { globals, kept: &kept, map: &mut map, before, non_uniform, error: &mut error };
+        let mut resolver =
+            Resolver { globals, kept: &kept, makers: &makers, map: &mut map, before, non_uniform, error: &mut error };
         rewrite(&mut module.types, function, &mut |b, value| resolver.instruction(b, value));
         promote_variables(function);
         remove_dead_code(function);
@@ -100,7 +106,15 @@ fn holder(function: &Function, value: Value) -> Option<Value> {
     }
 }
 
+/// A primitive that makes a resource from an address, which then serves as the number.
+struct Maker {
+    primitive: Primitive,
+    address: TypeId,
+    span: Span,
+}
+
 struct Survey<'a> {
+    makers: FxHashMap<TypeId, Maker>,
     module: &'a Module,
     passable: Passable,
     /// The types of the resources that are kept, and the globals that each might be.
@@ -122,6 +136,14 @@ impl Survey<'_> {
                 Op::Parameter(_) => {}
                 Op::Primitive { primitive, .. } if primitive.kind() == Kind::NonUniform => {
                     self.non_uniform = Some(primitive)
+                }
+                Op::Primitive { primitive, ref arguments }
+                    if is_bound(types, function.ty(value))
+                        && let [address] = arguments[..] =>
+                {
+                    let maker = Maker { primitive, address: function.ty(address), span: function[value].span };
+                    self.makers.insert(function.ty(value), maker);
+                    self.keep(function.ty(value));
                 }
                 _ if source(function, &self.module.globals, value).is_some() => {}
                 _ => self.keep(function.ty(value)),
@@ -157,6 +179,7 @@ impl Survey<'_> {
 struct Resolver<'a, 'm> {
     globals: &'a Arena<GlobalId, Global>,
     kept: &'a FxHashMap<TypeId, Vec<GlobalId>>,
+    makers: &'a FxHashMap<TypeId, Maker>,
     map: &'a mut TypeMap<'m>,
     /// The type that each instruction had.
     before: Vec<TypeId>,
@@ -170,6 +193,11 @@ impl Resolver<'_, '_> {
             return Rewrite::Keep;
         }
         let mut op = b.function[value].op.clone();
+        if let Op::Primitive { arguments, .. } = &op
+            && self.makers.contains_key(&self.before[value.index()])
+        {
+            return Rewrite::Replace(arguments[0]);
+        }
         if !consumes(&op) {
             op.for_each_operand_mut(|operand| {
                 if let Op::Load(place) = b.function[*operand].op
@@ -239,11 +267,17 @@ impl Resolver<'_, '_> {
 
     fn dispatch(&self, b: &mut Builder, op: Op, ty: TypeId, result: Option<Value>) {
         match self.first_number(b, &op) {
-            Some((number, resource)) => self.branch(b, &self.kept[&resource], 0, number, &|b, named| {
-                let mut op = op.clone();
-                op.for_each_operand_mut(|operand| *operand = substitute(b, *operand, number, named));
-                self.dispatch(b, op, ty, result);
-            }),
+            Some((number, resource)) => {
+                let build = |b: &mut Builder, named| {
+                    let mut op = op.clone();
+                    op.for_each_operand_mut(|operand| *operand = substitute(b, *operand, number, named));
+                    self.dispatch(b, op, ty, result);
+                };
+                match self.makers.get(&resource).map(|maker| b.primitive(maker.primitive, vec![number], resource)) {
+                    Some(made) => build(b, made),
+                    None => self.branch(b, &self.kept[&resource], 0, number, &build),
+                }
+            }
             None => {
                 let done = b.push(op, ty);
                 result.into_iter().for_each(|result| b.store(result, done));
