@@ -17,7 +17,7 @@ mod structure;
 pub use active_mask::thread_active_mask;
 pub use exits::exits_to_flags;
 pub use inline::inline;
-pub use pipeline::{Observer, Pipeline, for_each_function};
+pub use pipeline::{Observer, Pipeline, called_functions, for_each_function};
 pub use scalarize::scalarize;
 pub use simplify::simplify;
 pub use statics::statics_to_locals;

@@ -1,6 +1,6 @@
 //! Runs a back end's passes in order, showing the module to an observer after each.
 
-use slangpad_ir::{Function, Module, Types};
+use slangpad_ir::{Arena, Function, FunctionId, Module, Types};
 
 /// Is given the name of a pass and the module that the pass left.
 pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &Module);
@@ -29,6 +29,15 @@ impl<'a> Pipeline<'a> {
         }
         self.module
     }
+}
+
+/// Which functions a reachable one calls.
+pub fn called_functions(module: &Module) -> Arena<FunctionId, bool> {
+    let mut is_called = module.functions.table(false);
+    for caller in module.reachable_functions() {
+        module.functions[caller].callees().into_iter().for_each(|callee| is_called[callee] = true);
+    }
+    is_called
 }
 
 /// Applies `change` to every reachable function, callees first.

@@ -9,6 +9,8 @@ use slangpad_ir::{
 };
 use slangpad_source::Diagnostic;
 
+use crate::called_functions;
+
 const CONTEXT: &str = "statics";
 
 pub fn statics_to_locals(module: &mut Module) -> Result<(), Diagnostic> {
@@ -16,8 +18,7 @@ pub fn statics_to_locals(module: &mut Module) -> Result<(), Diagnostic> {
         return Ok(());
     }
     let order = module.reachable_functions();
-    let mut is_called = module.functions.table(false);
-    order.iter().flat_map(|&id| module.functions[id].callees()).for_each(|callee| is_called[callee] = true);
+    let is_called = called_functions(module);
 
     let mut fields: Arena<GlobalId, Option<u32>> = module.globals.table(None);
     let (mut members, mut initial) = (Vec::new(), Vec::new());

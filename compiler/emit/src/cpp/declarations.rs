@@ -1,7 +1,6 @@
 //! The top level of the output: the block of shader parameters, the other globals, and the functions.
 
-use slangpad_ir::primitive::Effects;
-use slangpad_ir::{Direction, Function, FunctionId, GlobalId, GlobalKind, Op, Type};
+use slangpad_ir::{Direction, Function, FunctionId, GlobalId, GlobalKind, Op, Type, TypeId, Types};
 use slangpad_layout::{Memory, Rules};
 use slangpad_source::Span;
 
@@ -65,18 +64,15 @@ impl Cpp {
     fn function(&mut self, w: &mut Writer, id: FunctionId) {
         let (names, function) = (w.begin_function(id), w.function());
         let is_export = w.module.exports.contains(&id);
-        // With nothing written during the call, a reference is as good as a copy.
-        let may_borrow = !is_export
-            && w.summary.function(id) < Effects::Writes
-            && function.parameters.iter().all(|parameter| parameter.direction == Direction::In);
         let mut parameters = Vec::new();
         for (index, (parameter, name)) in function.parameters.iter().zip(names).enumerate() {
             let ty = self.ty(w, parameter.ty);
-            let is_large = matches!(w.module.types[parameter.ty], Type::Struct(_) | Type::Array { len: Some(_), .. });
             parameters.push(match parameter.direction {
-                Direction::In if may_borrow && is_large => format!("const {ty}& {name}"),
+                Direction::In if !is_export && is_borrowed(&w.module.types, parameter.ty) => {
+                    format!("const {ty}& {name}")
+                }
                 Direction::In => format!("{ty} {name}"),
-                _ if is_export && !is_called(w, id) => {
+                _ if is_export && !self.is_called[id] => {
                     w.bind_parameter(index, Expr::prefix("*", &Expr::atom(&name)));
                     format!("{ty}* {name}")
                 }
@@ -104,6 +100,7 @@ impl Cpp {
         for id in globals_of(w.function()) {
             self.use_global(w, id);
         }
+        self.has_pointers_to_locals = w.function().insts.values().any(|inst| matches!(inst.op, Op::AddressOf(_)));
         w.body(self);
         w.end_function();
     }
@@ -135,8 +132,9 @@ impl Cpp {
     }
 }
 
-fn is_called(w: &Writer, id: FunctionId) -> bool {
-    w.module.reachable_functions().into_iter().any(|caller| w.module.functions[caller].callees().contains(&id))
+/// Whether an `in` parameter is passed by reference, because a copy might be large.
+pub(super) fn is_borrowed(types: &Types, ty: TypeId) -> bool {
+    matches!(types[ty], Type::Struct(_) | Type::Array { len: Some(_), .. })
 }
 
 /// The globals that `function` itself uses, in the order of their declarations.

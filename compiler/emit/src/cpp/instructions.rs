@@ -1,11 +1,14 @@
 //! Where C++ differs from what the writer would print.
 
-use slangpad_ir::primitive::{BufferOp, Kind, Need, WaveOp};
+use slangpad_ir::primitive::{BufferOp, Effects, Kind, Need, WaveOp};
 use slangpad_ir::{
-    Access, BinaryOp, GlobalId, GlobalKind, Literal, Loop, Op, Primitive, Scalar, Type, TypeId, Types, Unroll, Value,
+    Access, BinaryOp, FunctionId, GlobalId, GlobalKind, Literal, Loop, Op, Primitive, Scalar, Type, TypeId, Types,
+    Unroll, Value,
 };
+use slangpad_passes::effects::Memory;
 
 use super::Cpp;
+use super::declarations::is_borrowed;
 use super::operations::Operation;
 use super::types::Shape;
 use crate::writer::{COMPONENTS, Dialect, Expr, Precedence, Writer, list};
@@ -75,6 +78,7 @@ impl Dialect for Cpp {
                 let vector = shape(base).filter(|shape| shape.rows == 0)?;
                 Some(self.component(w, base, vector, index))
             }
+            Op::Call { function, ref arguments } => Some(self.call(w, function, arguments)),
             Op::Load(place) => self.read_only_load(w, place),
             Op::Primitive { primitive, ref arguments } => self.primitive(w, primitive, arguments, ty),
             Op::Discard => Some(w.unsupported("`discard`")),
@@ -142,6 +146,31 @@ impl Cpp {
         let result = Shape::of(types, ty)?;
         let operands: Vec<_> = w.operands(self, operands).into_iter().zip(shapes).collect();
         Some(self.apply(w, operation, &operands, result))
+    }
+
+    /// An argument that is passed by reference is copied if the call might change what it was read from.
+    fn call(&mut self, w: &mut Writer, callee: FunctionId, arguments: &[Value]) -> Expr {
+        let (module, function) = (w.module, w.function());
+        let places = arguments.iter().filter(|&&argument| function.is_place(argument));
+        let written: Vec<_> = places.map(|&place| Memory::of(module, function, place)).collect();
+        let writes = w.summary.function(callee) == Effects::Writes || !written.is_empty();
+        let argument = |&argument: &Value| {
+            let (ty, text) = (function.ty(argument), w.operand(self, argument));
+            let source = &function[function.root(argument)];
+            let may_change = match source.op {
+                _ if function.is_place(argument) || !is_borrowed(&module.types, ty) || source.name.is_some() => false,
+                Op::Load(place) => match Memory::of(module, function, place) {
+                    Memory::ReadOnly => false,
+                    local @ Memory::Local(_) if !self.has_pointers_to_locals => written.contains(&local),
+                    _ => writes,
+                },
+                Op::Select { .. } | Op::Choose { .. } | Op::Inline(_) => writes,
+                _ => false,
+            };
+            if may_change { Expr::call(&self.ty(w, ty), &[text]) } else { text }
+        };
+        let arguments: Vec<_> = arguments.iter().map(argument).collect();
+        Expr::call(&w.function_name(callee), &arguments)
     }
 
     /// A component chosen at run time. A value is picked by selects, which keep the vector in registers.

@@ -18,12 +18,15 @@ mod types;
 use rustc_hash::{FxHashMap, FxHashSet};
 use slangpad_ir::primitive::Dialect as Target;
 use slangpad_ir::{
-    Arena, Function, Global, GlobalId, GlobalKind, MatrixLayout, Op, Parameter, StructId, Type, TypeId, Types, Value,
+    Arena, Function, FunctionId, Global, GlobalId, GlobalKind, MatrixLayout, Op, Parameter, StructId, Type, TypeId,
+    Types, Value,
 };
 use slangpad_layout::Rules;
 use slangpad_passes::shading::remove_empty_values;
 use slangpad_passes::storage::{self, Form};
-use slangpad_passes::{Pipeline, exits_to_flags, guard, scalarize, simplify, statics_to_locals, thread_active_mask};
+use slangpad_passes::{
+    Pipeline, called_functions, exits_to_flags, guard, scalarize, simplify, statics_to_locals, thread_active_mask,
+};
 use slangpad_source::{Diagnostic, Span};
 
 pub use self::entry::kernel_name;
@@ -123,6 +126,9 @@ struct Cpp {
     waiting_structs: Vec<TypeId>,
     /// How each global is reached from the top level.
     global_paths: Arena<GlobalId, Option<String>>,
+    is_called: Arena<FunctionId, bool>,
+    /// Of the function being printed.
+    has_pointers_to_locals: bool,
     /// Literals must be constant expressions.
     in_constant: bool,
 }
@@ -142,6 +148,8 @@ impl Cpp {
             open_structs: Vec::new(),
             waiting_structs: Vec::new(),
             global_paths: w.module.globals.table(None),
+            is_called: called_functions(w.module),
+            has_pointers_to_locals: false,
             in_constant: false,
         }
     }

@@ -13,8 +13,8 @@ use rustc_hash::FxHashSet;
 use slangpad_ir::primitive;
 use slangpad_ir::{Function, GlobalId, Op, StructId, Types, Value};
 use slangpad_passes::shading::{
-    Passable, atomics_to_loops, copy_pointer_arguments, declare_stage_io, globals_to_signature, legalize_arithmetic,
-    replace_narrow_types,
+    Passable, atomics_to_loops, copy_pointer_arguments, declare_stage_io, globals_to_signature, index_bytes_as_words,
+    legalize_arithmetic, replace_narrow_types,
 };
 use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify, storage};
 use slangpad_source::Diagnostic;
@@ -46,6 +46,7 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
     let layout = bind(&mut p, options, passable)?;
     p.run("stage inputs and outputs", |module| declare_stage_io(module, &layout, passable))?;
     name_resources(&mut p, passable)?;
+    p.run("bytes as words", index_bytes_as_words);
     p.run("storage types", |module| storage::lower(module, &types::Storage))?;
     p.run("atomics to loops", atomics_to_loops);
     p.run("signatures", |module| globals_to_signature(module, options.layout.api));

@@ -29,6 +29,9 @@ pub(super) const ROWS: &[Row] = &[
         Effects::Pure,
         &[spell(CUDA, "make_uint3(gridDim.x, gridDim.y, gridDim.z)"), spell(GLSL, "gl_NumWorkGroups")],
     ),
+    spelled("cuda_thread_index", Effects::Pure, &[spell(CUDA, "threadIdx")]),
+    spelled("cuda_block_index", Effects::Pure, &[spell(CUDA, "blockIdx")]),
+    spelled("cuda_block_size", Effects::Pure, &[spell(CUDA, "$R(blockDim)")]),
     spelled("debug_break", Effects::Writes, &[spell(CUDA, "__brkpt()"), spell(CPP, "__builtin_trap()")]),
     spelled(
         "clock",
