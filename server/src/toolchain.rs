@@ -37,9 +37,7 @@ pub struct Build {
     pub raw_text: bool,
     /// Whether it can reach no memory but its own, all of it initialised.
     pub contained: bool,
-    /// The device memory that it takes beyond its plan.
-    pub global_bytes: u64,
-    image: Image,
+    pub image: Image,
     frame: Frame,
     ptx: String,
     warnings: Vec<Message>,
@@ -84,7 +82,6 @@ impl Toolchain<'_> {
             plan: program.plan,
             raw_text: compiled.needs.raw_text,
             contained,
-            global_bytes: output.global_bytes,
             image: output.image,
             frame: run.frame.clone(),
             ptx: ptx.text,

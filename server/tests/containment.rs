@@ -59,6 +59,7 @@ fn a_program_that_could_reach_other_memory_is_not_contained() {
         ("RWStructuredBuffer<uint> many[];", "many[t][0] = 1;"),
         (&format!("{holder} StructuredBuffer<Holder> holders;"), "holders[0].inner[t] = 1;"),
         (holder, "reinterpret<Holder>(uint4(t)).inner[t] = 1;"),
+        ("groupshared uint wraps[1 << 30];", "wraps[t] = t; output[t] = wraps[output[0]];"),
         (&overlaid, "c.inner[t] = 1;"),
     ];
     for (declarations, body) in cases {

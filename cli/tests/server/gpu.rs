@@ -101,7 +101,7 @@ fn each_fault_fails_its_own_request_and_no_other() {
         (overlong(), "limit of 5 s"),
         (unchecked(kernel("", "output[t + 2000000000] = 1;")), "illegal memory access"),
         (kernel("", "*(uint*)8 = t;"), "illegal memory access"),
-        (with_prelude("__device__ char hoard[40ull << 30];"), "limit is 268435456"),
+        (with_prelude("__device__ char hoard[3ull << 30];"), "limit is 268435456"),
         (kernel("", "uint big[20000]; big[output[0] + t] = 1; output[t] = big[output[1]];"), "local memory"),
         (on_groups(kernel("", r#"for (int i = 0; i < 100; i++) printf("%d\n", i);"#), 10_000), "printed more"),
     ];

@@ -9,6 +9,11 @@ use slangpad_ir::{
     Texture, TextureShape, Type, TypeId, Types, Value, rewrite,
 };
 
+/// NVIDIA's assembler silently wraps sizes at 4 GiB, and an index that passes its check would then lie outside the
+/// variable. These bounds, in scalars and handles, keep far from that, even after inlining.
+const LARGEST_DATA: u64 = 1 << 20;
+const LARGEST_LOCAL: u64 = 1 << 13;
+
 pub fn guard(module: &mut Module) {
     for id in module.reachable_functions() {
         let function = &mut module.functions[id];
@@ -49,7 +54,10 @@ fn shared_variables(module: &Module, entry_point: FunctionId) -> BTreeSet<Global
 
 /// Whether [`guard`] is enough for `module`. It is not where the program can make an address or a handle of its own.
 pub fn can_contain(module: &Module) -> bool {
-    !has_raw_text(module) && !any_value(module, &|function, value| escapes(&module.types, function, value))
+    let globals = module.globals.values().map(|global| leaves(&module.types, global.ty)).fold(0, u64::saturating_add);
+    globals <= LARGEST_DATA
+        && !has_raw_text(module)
+        && !any_value(module, &|function, value| escapes(&module.types, function, value))
 }
 
 /// Whether `module` holds target text that the user wrote.
@@ -74,7 +82,9 @@ fn escapes(types: &Types, function: &Function, value: Value) -> bool {
         Type::Buffer { element, .. } => types.contains_resource(element),
         _ => false,
     };
+    let is_local = matches!(function[value].op, Op::Variable { .. });
     is_unchecked
+        || leaves(types, ty) > if is_local { LARGEST_LOCAL } else { LARGEST_DATA }
         || match function[value].op {
             // A null buffer has no elements, but a null block is an address that any offset can be added to.
             Op::Constant(_) | Op::Variable { initial: None } => types
@@ -83,6 +93,16 @@ fn escapes(types: &Types, function: &Function, value: Value) -> bool {
             Op::Primitive { primitive, .. } => primitive.kind() != Kind::NonUniform && types.contains_resource(ty),
             _ => false,
         }
+}
+
+/// How many scalars and handles a `ty` holds.
+fn leaves(types: &Types, ty: TypeId) -> u64 {
+    match types[ty] {
+        Type::Array { element, len } => leaves(types, element).saturating_mul(len.unwrap_or(1).into()),
+        Type::Struct(_) => types.fields(ty).iter().map(|field| leaves(types, field.ty)).fold(1, u64::saturating_add),
+        Type::Matrix { rows, columns, .. } => u64::from(rows) * u64::from(columns),
+        _ => types.member_count(ty).unwrap_or(1).into(),
+    }
 }
 
 fn guard_instruction(builder: &mut Builder, value: Value) {

@@ -63,5 +63,12 @@ fn a_gpu_image_has_our_printing_and_checks_without_warnings() {
     let compilation = nvrtc().compile(code, &Options { target: Target::Gpu(90), ..Options::default() }).unwrap();
     assert_eq!(compilation.messages, []);
     let output = compilation.output.unwrap();
-    assert!(output.global_bytes > 8 << 20 && output.ptx.contains("exit;") && !output.ptx.contains("vprintf"));
+    assert!(output.ptx.contains("exit;") && !output.ptx.contains("vprintf"));
+}
+
+#[test]
+fn an_image_knows_how_much_memory_its_variables_take() {
+    let options = Options { target: Target::Gpu(90), ..Options::default() };
+    let output = nvrtc().compile("__device__ char hoard[3ull << 30];", &options).unwrap().output.unwrap();
+    assert_eq!(output.image.loaded_bytes() >> 30, 3);
 }

@@ -55,7 +55,7 @@ impl CompileWorker {
             Err(compiled) => return (failed(compiled.diagnostics), compiled.needs.raw_text),
         };
         let (contained, raw_text) = (build.contained, build.raw_text);
-        if let Some(error) = self.objection(&build.plan, build.global_bytes) {
+        if let Some(error) = self.objection(&build.plan, build.image.loaded_bytes()) {
             return (failed(vec![error]), raw_text);
         }
         let launch = Launch { build, files: run.request.files, raw: run.raw };
@@ -76,17 +76,17 @@ impl CompileWorker {
     }
 
     /// The error for a plan that is over a limit, or lacks an asset.
-    fn objection(&self, plan: &Plan, global_bytes: u64) -> Option<Message> {
+    fn objection(&self, plan: &Plan, image_bytes: u64) -> Option<Message> {
         if let Err(missing) = plan.ready() {
             return Some(Message::error(missing));
         }
         let returned = plan.outputs.iter().map(|output| output.buffer).chain(plan.image);
         let returned = returned.filter_map(|id| plan.resources.get(id.index())).map(|it| it.kind.size()).sum();
         let sizes = [
-            ("needs", plan.size().saturating_add(global_bytes), self.limits.buffer_bytes),
+            ("needs", plan.size().saturating_add(image_bytes), self.limits.buffer_bytes),
             ("would give back", returned, self.limits.output_bytes),
         ];
         let (verb, size, limit) = sizes.into_iter().find(|(_, size, limit)| size > limit)?;
-        Some(Message::error(format!("the run {verb} {size} bytes of buffers; this server's limit is {limit}")))
+        Some(Message::error(format!("the run {verb} {size} bytes; this server's limit is {limit}")))
     }
 }

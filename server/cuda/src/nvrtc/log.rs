@@ -28,12 +28,6 @@ pub(super) fn parse(log: &str, succeeded: bool) -> Vec<Message> {
     messages
 }
 
-/// The size of the program's `__device__` variables, from the assembler's verbose report.
-pub(super) fn global_bytes(log: &str) -> u64 {
-    let sizes = log.lines().filter_map(|line| line.split_once(" bytes gmem")?.0.rsplit(' ').next()?.parse().ok());
-    sizes.max().unwrap_or(0)
-}
-
 fn located(line: &str) -> Option<Message> {
     line.match_indices("): ").find_map(|(end, separator)| {
         let (file, number) = line[..end].rsplit_once('(')?;

@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use elf::ElfBytes;
+use elf::endian::LittleEndian;
 use serde::{Deserialize, Serialize};
 
 pub use find::Search;
@@ -89,13 +91,19 @@ pub struct Output {
     pub ptx: String,
     /// For [`Target::Gpu`]: what the driver loads.
     pub image: Image,
-    /// The device memory that loading the image takes.
-    pub global_bytes: u64,
 }
 
 /// Machine code, or PTX for a GPU that is newer than this NVRTC.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Image(#[serde(with = "serde_bytes")] pub(crate) Vec<u8>);
+
+impl Image {
+    /// The device memory that loading machine code takes, with its `__device__` variables; 0 for PTX.
+    pub fn loaded_bytes(&self) -> u64 {
+        let sections = ElfBytes::<LittleEndian>::minimal_parse(&self.0).ok().and_then(|cubin| cubin.section_headers());
+        sections.into_iter().flatten().map(|section| section.sh_size).fold(0, u64::saturating_add)
+    }
+}
 
 impl Nvrtc {
     pub fn open(installation: Installation) -> Result<Self, Error> {
@@ -137,8 +145,7 @@ impl Nvrtc {
 
         let program = Program::new(&self.library, code, &headers)?;
         let succeeded = program.compile(&flags)?;
-        let log = program.log()?;
-        let messages = log::parse(&log, succeeded);
+        let messages = log::parse(&program.log()?, succeeded);
         if !succeeded {
             return Ok(Compilation { messages, output: None });
         }
@@ -148,8 +155,7 @@ impl Nvrtc {
             Target::Gpu(_) => [ptx.as_bytes(), b"\0"].concat(),
             Target::Ptx => Vec::new(),
         };
-        let output = Output { ptx, image: Image(image), global_bytes: log::global_bytes(&log) };
-        Ok(Compilation { messages, output: Some(output) })
+        Ok(Compilation { messages, output: Some(Output { ptx, image: Image(image) }) })
     }
 }
 

@@ -54,7 +54,6 @@ impl Options {
         let switches = [
             (!is_overridden, architecture.as_str()),
             (true, "--std=c++17"),
-            (kind == "sm", "--ptxas-options=--verbose"),
             (self.debug, "--device-debug"),
             (!self.debug, "--generate-line-info"),
             (self.floating_point == FloatingPoint::Fast, "--use_fast_math"),
