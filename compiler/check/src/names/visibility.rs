@@ -74,6 +74,7 @@ impl<'a> Checker<'a> {
             let diagnostic = Diagnostic::error(30600, span, format!("`{}` is {reach}", self.decl(id).name));
             self.report(diagnostic.note(self.decl(id).span, "declare it `public` here to use it elsewhere"));
         }
+        self.check_not_removed(id, span);
         if let Some(message) = self.decl(id).attribute_text("deprecated") {
             self.warn(31200, span, format!("`{}` is deprecated: {message}", self.decl(id).name));
         }

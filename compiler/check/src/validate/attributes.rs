@@ -1,11 +1,12 @@
 //! Where the built-in attributes may stand, and which values their arguments may have.
 
 use super::modifiers::{
-    ACCESSOR, CALLABLES, ENUM, FIELD, FUNCTION, INTERFACE, PROPERTY, Places, STRUCT, VARIABLES, is_image_format, lists,
+    ACCESSOR, CALLABLES, ENUM, FIELD, FUNCTION, INTERFACE, PARAMETER, PROPERTY, Places, STRUCT, VARIABLES,
+    is_image_format, lists,
 };
 use crate::decl::{Attribute, AttributeArgument, DeclId, DeclKind};
 use crate::{Checker, TypeKind};
-use slangpad_source::Diagnostic;
+use slangpad_source::{Diagnostic, Span};
 use slangpad_syntax::ast::ModifierKind;
 
 /// Attributes that may not stand everywhere, with where they may and the words for that.
@@ -49,10 +50,46 @@ impl<'a> Checker<'a> {
             match TARGETS.iter().find(|&&(names, places, _)| place != !0 && places & place == 0 && lists(names, name)) {
                 Some((_, _, target)) => self.error(31002, attribute.span, format!("`[{name}]` belongs on {target}")),
                 None => {
+                    self.validate_user_attribute(attribute, place);
                     self.validate_attribute_values(attribute);
                     self.validate_attribute_subject(attribute, id);
                 }
             }
+        }
+    }
+
+    /// Reports a use of something that `[RemovedSince]` has taken out of the language version of the using file.
+    pub(crate) fn check_not_removed(&mut self, id: DeclId, span: Span) {
+        if !self.decl(id).has_attribute("RemovedSince") {
+            return;
+        }
+        let removal = self.attributes(id).iter().find(|attribute| attribute.name.as_str() == "RemovedSince");
+        if let Some(&[AttributeArgument::Int(version), AttributeArgument::String(reason)]) =
+            removal.map(|removal| removal.args)
+            && version
+                .as_int()
+                .is_some_and(|version| (-1..=self.decl(self.context.scope).version.into()).contains(&version))
+        {
+            self.error(31207, span, format!("`{}` has been removed: {reason}", self.decl(id).name));
+        }
+    }
+
+    fn validate_user_attribute(&mut self, attribute: &Attribute<'a>, place: Places) {
+        let usages = attribute.definition.map_or(&[][..], |definition| self.attributes(definition));
+        let targets = usages.iter().filter(|usage| usage.name.as_str() == "__AttributeUsage").filter_map(|usage| {
+            match usage.args {
+                [AttributeArgument::Int(target)] => {
+                    [STRUCT | ENUM | INTERFACE, VARIABLES, CALLABLES, PARAMETER].get(target.as_int()? as usize)
+                }
+                _ => None,
+            }
+        });
+        if targets.copied().reduce(|any, next| any | next).is_some_and(|places| places & place == 0) {
+            self.error(
+                31002,
+                attribute.span,
+                format!("the `[__AttributeUsage]` of `[{}]` does not allow it here", attribute.name),
+            );
         }
     }
 
@@ -132,11 +169,36 @@ impl<'a> Checker<'a> {
                     return;
                 }
             }
+            "DerivativeGroupQuad" | "DerivativeGroupLinear" => return self.validate_derivative_group(attribute, id),
             "COM" => return self.validate_com_interface(id),
             "raypayload" => return self.validate_ray_payload(id),
             _ => return,
         };
         self.error(code, span, message);
+    }
+
+    fn validate_derivative_group(&mut self, attribute: &Attribute<'a>, id: DeclId) {
+        let group = self.attributes(id).iter().find(|other| other.name.as_str().eq_ignore_ascii_case("numthreads"));
+        let Some(group) = group.map(|group| group.args) else { return };
+        // A size that is not known yet is taken to fit.
+        let size = |axis: usize| match group.get(axis) {
+            Some(AttributeArgument::Int(size)) => size.as_int().unwrap_or(4) % 4,
+            _ => 1,
+        };
+        let (code, message) = match attribute.name.as_str() {
+            "DerivativeGroupLinear" if (size(0) * size(1) * size(2)) % 4 != 0 => {
+                (31211, "linear derivatives need a multiple of 4 threads in the group")
+            }
+            "DerivativeGroupLinear" => return,
+            _ if self.decl(id).has_attribute("DerivativeGroupLinear") => {
+                (31212, "derivatives are taken over quads or over lines, not both")
+            }
+            _ if size(0) % 2 != 0 || size(1) % 2 != 0 => {
+                (31210, "derivatives over quads need a group of even width and height")
+            }
+            _ => return,
+        };
+        self.error(code, attribute.span, message);
     }
 
     fn validate_com_interface(&mut self, id: DeclId) {

@@ -3,19 +3,12 @@
 //! A value is *active* if it depends on a differentiable input, and *useful* if a differentiable output depends on it.
 //! Both are worked out for whole variables, without regard to order.
 
+use super::differentiability::Modes;
 use super::{enclosing_places, root_place, visit_expressions, visit_statements};
 use crate::decl::{DeclId, DeclKind, DerivativeRole};
 use crate::tree::{Body, Derivative, Expr, ExprKind, Loop, StmtKind};
 use crate::{Checker, Ty, TypeKind};
 use slangpad_source::Diagnostic;
-
-/// How far a function can be differentiated.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Modes {
-    Neither,
-    Forward,
-    Both,
-}
 
 /// A value that goes into a local, or out of the function.
 struct Transfer<'a> {
@@ -30,56 +23,6 @@ struct Flow<'c, 'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn written_modes(&self, id: DeclId) -> Modes {
-        let decl = self.decl(id);
-        if decl.has_attribute("Differentiable") || decl.has_attribute("BackwardDifferentiable") {
-            Modes::Both
-        } else if decl.has_attribute("ForwardDifferentiable") {
-            Modes::Forward
-        } else if decl.kind == DeclKind::Accessor {
-            self.written_modes(decl.parent)
-        } else {
-            Modes::Neither
-        }
-    }
-
-    /// Notes which function `id` claims to be a derivative of. Linking, which knows all claims, comes too late.
-    pub(super) fn note_claims(&mut self, id: DeclId) {
-        for role in DerivativeRole::ALL {
-            if let Some(original) = self.attempt(|checker| checker.claimed_original(id, role)).flatten() {
-                self.validation.claimed.insert((original.id, role));
-            }
-        }
-    }
-
-    fn has_custom_derivative(&mut self, id: DeclId, role: DerivativeRole) -> bool {
-        self.validation.claimed.contains(&(id, role)) || self.named_derivative(id, role).is_some()
-    }
-
-    fn modes(&mut self, id: DeclId) -> Modes {
-        let waived = ["TreatAsDifferentiable", "HasTrivialForwardDerivative", "MaybeDifferentiable"];
-        let is_waived = self.ancestors(id).any(|outer| waived.iter().any(|name| self.decl(outer).has_attribute(name)));
-        match self.written_modes(id) {
-            Modes::Both => Modes::Both,
-            _ if is_waived || self.is_library(id) || self.decl(id).syntax.is_none() => Modes::Both,
-            _ if [DerivativeRole::Backward, DerivativeRole::PrimalSubstitute]
-                .into_iter()
-                .any(|role| self.has_custom_derivative(id, role)) =>
-            {
-                Modes::Both
-            }
-            _ if self.has_custom_derivative(id, DerivativeRole::Forward) => Modes::Forward,
-            written => written,
-        }
-    }
-
-    fn carries_derivative(&mut self, ty: Ty<'a>) -> bool {
-        match ty.element().as_scalar() {
-            Some(scalar) => scalar.is_float(),
-            None => !ty.is_void() && (ty.is_pack() || self.conforms_to_library(ty, "IDifferentiable")),
-        }
-    }
-
     pub(super) fn validate_derivative_flow(&mut self, id: DeclId) {
         if !matches!(self.decl(id).kind, DeclKind::Function | DeclKind::Constructor | DeclKind::Accessor) {
             return;
@@ -285,7 +228,9 @@ impl<'a> Flow<'_, 'a> {
         match expr.kind {
             ExprKind::Local(local) => useful[local.0 as usize] = true,
             ExprKind::Call { callee, derivatives: [], .. }
-                if self.checker.modes(callee.id) < wanted && self.has_active_operand(expr) =>
+                if self.checker.decl(callee.id).kind == DeclKind::Function
+                    && self.checker.modes(callee.id) < wanted
+                    && self.has_active_operand(expr) =>
             {
                 let callee = self.checker.decl(callee.id);
                 let diagnostic = Diagnostic::error(

@@ -8,7 +8,7 @@ use crate::{Checker, EntryPoint, Ty, TypeKind};
 use slangpad_source::{Diagnostic, Span};
 use slangpad_syntax::ast::ModifierKind;
 
-const MESH_OUTPUTS: &str = "OutputVertices OutputIndices OutputPrimitives";
+pub(super) const MESH_OUTPUTS: &str = "OutputVertices OutputIndices OutputPrimitives";
 const STREAMS: &str = "PointStream LineStream TriangleStream";
 
 /// One walk over what an entry point takes from the pipeline or gives to it.
@@ -41,6 +41,7 @@ impl<'a> Checker<'a> {
             self.error(30705, span, "a fragment shader can write only one depth");
         }
         self.validate_stage_needs(id, stage, signature.params);
+        self.validate_topology(id, stage);
     }
 
     fn validate_stage_parameter(&mut self, walk: &mut Varyings, param: &Parameter<'a>) {
@@ -53,6 +54,12 @@ impl<'a> Checker<'a> {
             }
         }
         let (stage, has_semantic) = (walk.stage, self.semantic_of(param.decl));
+        if ["vertices", "indices", "primitives"].iter().any(|keyword| decl.has_keyword(keyword))
+            && self.library_name(param.ty).is_none()
+        {
+            let code = if matches!(param.ty.kind(), TypeKind::Array(..)) { 54003 } else { 54002 };
+            self.error(code, decl.span, format!("the mesh output `{}` must be an array with a length", decl.name));
+        }
         let is_data = self.find_held(param.ty, &Self::is_resource).is_none();
         if lists("miss callable", stage)
             && param.direction == Direction::In
@@ -84,6 +91,9 @@ impl<'a> Checker<'a> {
             return self.error(38050, walk.span, message);
         }
         let is_list = lists(MESH_OUTPUTS, name) || lists(STREAMS, name) || name.ends_with("Patch");
+        if name == "OutputVertices" {
+            self.validate_vertex_semantics(ty);
+        }
         if is_list || (matches!(ty.kind(), TypeKind::Array(..)) && lists("geometry mesh hull domain", walk.stage)) {
             return;
         }
@@ -99,6 +109,41 @@ impl<'a> Checker<'a> {
             walk.depth_outputs +=
                 u32::from(walk.is_output && system_value(semantic).is_some_and(|name| name.starts_with("depth")));
             self.validate_semantic(semantic, ty, walk.stage, walk.is_output, self.decl(id).span);
+        }
+    }
+
+    fn validate_vertex_semantics(&mut self, output: Ty<'a>) {
+        let vertex = output.as_named().and_then(|output| output.args.first()?.as_named());
+        for &field in vertex.map_or(&[][..], |vertex| self.fields(vertex)) {
+            let per_primitive = "primitiveid cullprimitive rendertargetarrayindex viewportarrayindex shadingrate";
+            if let Some(semantic) =
+                self.semantic_of(field).filter(|&it| system_value(it).is_some_and(|name| lists(per_primitive, &name)))
+            {
+                self.error(
+                    30703,
+                    self.decl(field).span,
+                    format!("`{semantic}` belongs to a primitive, so it goes in `OutputPrimitives`"),
+                );
+            }
+        }
+    }
+
+    fn validate_topology(&mut self, id: DeclId, stage: &str) {
+        let decl = *self.decl(id);
+        let (code, known) = match stage {
+            "mesh" => (50060, "point line triangle"),
+            "hull" => (50061, "point line triangle_cw triangle_ccw"),
+            _ => return,
+        };
+        if let Some((attribute, topology)) =
+            decl.modifier(ModifierKind::Attribute, "outputtopology").zip(decl.attribute_text("outputtopology"))
+            && !lists(known, topology)
+        {
+            self.error(
+                code,
+                attribute.span,
+                format!("the topology of a {stage} shader is one of: {}", known.replace(' ', ", ")),
+            );
         }
     }
 

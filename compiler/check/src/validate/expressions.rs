@@ -1,5 +1,7 @@
 //! Rules about single expressions: memory qualifiers, atomic destinations, and arguments that must be constants.
 
+use super::entry_points::MESH_OUTPUTS;
+use super::modifiers::lists;
 use super::{enclosing_places, root_place, visit_expression, visit_expressions};
 use crate::Checker;
 use crate::decl::{DeclId, DeclKind, DeclRef, Direction};
@@ -12,17 +14,18 @@ impl<'a> Checker<'a> {
             return;
         }
         let Some(body) = self.body(id) else { return };
-        self.validate_locals(body);
-        // A place that is only assigned is not read. It is always visited just after its assignment.
-        let mut assigned: Option<&'a Expr<'a>> = None;
+        self.validate_statements(body);
+        // A place that is written is visited after what writes it, and is not a read.
+        let mut written: Vec<&'a Expr<'a>> = Vec::new();
         visit_expressions(body.statements, &mut |expr| match expr.kind {
             ExprKind::Assign { target, .. } => {
-                assigned = Some(target);
+                written.push(target);
                 self.validate_write(target);
             }
             ExprKind::Update { target, .. } => self.validate_write(target),
             ExprKind::Field { field, .. } if self.has_qualifier(field.id, "writeonly") => {
-                if !assigned.is_some_and(|target| enclosing_places(target).any(|place| std::ptr::eq(place, expr))) {
+                if !written.iter().rev().any(|&target| enclosing_places(target).any(|place| std::ptr::eq(place, expr)))
+                {
                     self.error(
                         30119,
                         expr.span,
@@ -30,7 +33,21 @@ impl<'a> Checker<'a> {
                     );
                 }
             }
-            ExprKind::Call { callee, this, args, derivatives: [] } => self.validate_call(id, body, callee, this, args),
+            ExprKind::Storage { this: Some(output), .. }
+                if self.library_name(output.ty).is_some_and(|name| lists(MESH_OUTPUTS, name)) =>
+            {
+                if !written.iter().rev().any(|&target| enclosing_places(target).any(|place| std::ptr::eq(place, expr)))
+                {
+                    self.error(54005, expr.span, "a mesh shader's outputs can be written, but not read");
+                }
+            }
+            ExprKind::Call { callee, derivatives: &[derivative, ..], .. } => {
+                self.validate_differentiated(callee.id, derivative, expr.span)
+            }
+            ExprKind::Call { callee, this, args, derivatives: [] } => {
+                written.extend(self.written_places(expr));
+                self.validate_call(id, body, callee, this, args);
+            }
             _ => {}
         });
     }
@@ -100,10 +117,7 @@ impl<'a> Checker<'a> {
     }
 
     fn validate_mutation(&mut self, caller: DeclId, this: &'a Expr<'a>) {
-        let is_unique = this
-            .ty
-            .as_named()
-            .is_some_and(|named| self.decl(named.id).has_attribute("__NonCopyableType") && !self.is_library(named.id));
+        let is_unique = self.is_non_copyable(this.ty) && self.library_name(this.ty).is_none();
         if is_unique && self.parameter_direction(caller, this) == Some(Direction::In) {
             let diagnostic = Diagnostic::error(
                 30067,

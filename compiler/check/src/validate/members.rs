@@ -13,6 +13,7 @@ impl<'a> Checker<'a> {
         match self.decl(id).kind {
             DeclKind::Function | DeclKind::Constructor => self.validate_defaults(id),
             DeclKind::Subscript | DeclKind::Property => self.validate_default_accessors(id),
+            DeclKind::Accessor => self.validate_accessor(id),
             DeclKind::Interface => self.validate_com_bases(id),
             _ => {}
         }
@@ -34,6 +35,23 @@ impl<'a> Checker<'a> {
             Directive if is_constraint && parent != Interface => (30102, "a `__constraint` belongs in an interface"),
             Struct | Enum | TypeAlias if parent == Interface => {
                 (30102, "an interface cannot define a type; use `associatedtype`")
+            }
+            Constructor if parent == Interface && self.has_definition(id) => {
+                (30317, "a required constructor cannot have a default body")
+            }
+            Accessor
+                if parent == Property
+                    && self.has_definition(id)
+                    && self.decl(self.decl(decl.parent).parent).kind == Interface =>
+            {
+                (30317, "a required property cannot have a default body")
+            }
+            Constructor
+                if parent == Extension
+                    && self.signature(id).params.is_empty()
+                    && self.variable_type(decl.parent).as_named().is_some() =>
+            {
+                (30851, "a constructor with no parameters belongs in the type itself")
             }
             Field if parent == Interface => (31400, "an interface cannot have a field; use a `property`"),
             Field if parent == Extension && !decl.has_keyword("extern") => {
@@ -109,6 +127,23 @@ impl<'a> Checker<'a> {
                 );
             }
             follows_default |= param.has_default;
+        }
+    }
+
+    fn validate_accessor(&mut self, id: DeclId) {
+        let decl = *self.decl(id);
+        match (decl.name.as_str(), decl.function_syntax().map_or(&[][..], |function| function.params)) {
+            ("set", [_, extra, ..]) => self.error(31108, extra.span, "a setter has one parameter, for the new value"),
+            ("set", [value]) => {
+                let ast::DeclKind::Variable { ty: Some(written), .. } = value.kind else { return };
+                let written = self.within(id, |checker| checker.attempt(|checker| checker.resolve_type(written)));
+                let is_property = self.decl(decl.parent).kind == DeclKind::Property;
+                if is_property && written.is_some_and(|written| written != self.variable_type(decl.parent)) {
+                    self.error(31109, value.span, "a setter's parameter has the type of its property");
+                }
+            }
+            (_, [extra, ..]) => self.error(31112, extra.span, "only a setter has a parameter"),
+            (_, []) => {}
         }
     }
 

@@ -4,13 +4,18 @@
 mod attributes;
 mod capabilities;
 mod derivative_flow;
+mod differentiability;
 mod entry_points;
 mod expressions;
+mod generic_parameters;
+mod inheritance;
 mod initialisation;
 mod members;
 mod modifiers;
+mod redeclarations;
 mod requirements;
 mod semantics;
+mod statements;
 mod variables;
 
 use crate::decl::{DeclId, DeclKind, DeclRef, DerivativeRole, ModuleId};
@@ -25,6 +30,8 @@ pub(crate) struct Findings<'a> {
     needs: FxHashMap<DeclId, capabilities::Needs<'a>>,
     /// The functions that some `[ForwardDerivativeOf]` or its kin names.
     claimed: FxHashSet<(DeclId, DerivativeRole)>,
+    /// Whether any `[require]` has been seen. Without one, no two needs can conflict.
+    has_requirements: bool,
 }
 
 /// How many structs deep a search through fields goes. Deeper types are refused when they are laid out.
@@ -36,13 +43,18 @@ impl<'a> Checker<'a> {
         let first = self.module(module).decl.0;
         let ids = (first..self.decls.len() as u32).map(DeclId);
         let ids: Vec<_> = ids.filter(|&id| self.decl(id).module == module && self.decl(id).syntax.is_some()).collect();
+        ids.iter().for_each(|&id| self.note_claims(id));
+        self.validation.has_requirements |= ids.iter().any(|&id| self.decl(id).has_attribute("require"));
         for &id in &ids {
             self.validate_modifiers(id);
+            self.validate_redeclaration(id);
+            self.validate_generic_parameters(id);
+            self.validate_inheritance(id);
+            self.validate_differentiability(id);
             self.validate_attributes(id);
             self.validate_member(id);
             self.validate_variable(id);
             self.validate_expressions(id);
-            self.note_claims(id);
         }
         // These would mislead on a tree with holes in it.
         if !self.has_errors() {
@@ -103,6 +115,10 @@ impl<'a> Checker<'a> {
     /// The name of a type that the library declares.
     fn library_name(&self, ty: Ty<'a>) -> Option<&'a str> {
         ty.as_named().filter(|named| self.is_library(named.id)).map(|named| self.decl(named.id).name.as_str())
+    }
+
+    fn is_non_copyable(&self, ty: Ty<'a>) -> bool {
+        ty.as_named().is_some_and(|named| self.decl(named.id).has_attribute("__NonCopyableType"))
     }
 
     /// Whether values of the type are bound by the host, and so are not plain data.

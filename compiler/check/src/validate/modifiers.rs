@@ -27,7 +27,7 @@ pub(super) const CALLABLES: Places = FUNCTION | CONSTRUCTOR | ACCESSOR | SUBSCRI
 /// Keywords that may not stand everywhere, with where they may.
 const KEYWORDS: [(&str, Places); 6] = [
     ("in out inout __ref __constref groupshared", GLOBAL | PARAMETER),
-    ("const static precise constexpr", VARIABLES | CALLABLES | PROPERTY),
+    ("const static precise constexpr", VARIABLES | CALLABLES),
     (
         "uniform nointerpolation linear centroid sample noperspective dynamic_uniform globallycoherent coherent",
         GLOBAL | FIELD | PARAMETER,

@@ -5,6 +5,7 @@ use crate::decl::{DeclId, DeclKind};
 use crate::{Checker, TypeKind};
 use slangpad_capability::{Requirement, Shortfall, Stage};
 use slangpad_source::{Diagnostic, Span};
+use slangpad_syntax::ast::{ExprKind, ModifierKind};
 
 impl Checker<'_> {
     pub(super) fn validate_declared_capabilities(&mut self, id: DeclId) {
@@ -21,11 +22,39 @@ impl Checker<'_> {
                 Ok(_) => {}
             }
         }
-        let Some(written) = self.written_requirement(id) else { return };
+        if let Some(modifier) = decl
+            .modifier(ModifierKind::Attribute, "require")
+            .filter(|it| it.args.iter().any(|arg| !matches!(arg.kind, ExprKind::Name(_) | ExprKind::Binary { .. })))
+        {
+            return self.error(36106, modifier.span, "`[require]` takes the names of capabilities");
+        }
+        let Some(written) = self.written_requirement(id) else { return self.validate_consistent_uses(id) };
         match decl.kind {
             DeclKind::Struct | DeclKind::Interface => self.validate_against_bases(id, &written),
             DeclKind::Extension => self.validate_against_extended(id, id, &written),
             _ => self.validate_against_body(id, &written),
+        }
+    }
+
+    /// Checks that some target and stage can run all that a function uses.
+    fn validate_consistent_uses(&mut self, id: DeclId) {
+        if !self.validation.has_requirements
+            || self.decl(id).kind != DeclKind::Function
+            || !self.needs(id).own.is_some_and(Requirement::is_impossible)
+        {
+            return;
+        }
+        let mut so_far = Requirement::ANY;
+        for (used, span) in self.uses(id) {
+            let Some(needs) = self.needs(used).own.filter(|needs| !needs.is_impossible()) else { continue };
+            so_far = so_far.and(needs);
+            if so_far.is_impossible() {
+                return self.error(
+                    36100,
+                    span,
+                    format!("no target and stage can run both `{}` and what is used before it", self.decl(used).name),
+                );
+            }
         }
     }
 

@@ -1,9 +1,9 @@
 //! Which types a variable may have, and when it must or must not have an initialiser.
 
 use super::modifiers::LOCAL;
-use super::{visit_expressions, visit_statements};
+use super::visit_expressions;
 use crate::decl::{DeclId, DeclKind};
-use crate::tree::{Body, ExprKind, StmtKind};
+use crate::tree::{ExprKind, Local};
 use crate::{Checker, Ty, TypeKind};
 use slangpad_source::{Diagnostic, Span};
 use slangpad_syntax::ast::{self, ModifierKind};
@@ -26,31 +26,45 @@ impl<'a> Checker<'a> {
             return;
         }
         let ty = self.variable_type(id);
-        self.validate_variable_type(ty, decl.span);
+        // An array parameter takes its lengths from the argument.
+        if decl.kind != DeclKind::Parameter
+            || !is_unsized(ty) && !matches!(ty.kind(), TypeKind::Array(element, _) if is_unsized(element))
+        {
+            self.validate_variable_type(ty, decl.span);
+        }
         self.validate_register(id, ty);
         match decl.kind {
             DeclKind::Field => self.validate_field(id, ty),
+            DeclKind::Variable
+                if self.is_shader_parameter(id)
+                    && ty.as_named().is_some_and(|named| {
+                        self.is_plain_struct(named.id) && self.decl(named.id).has_keyword("class")
+                    }) =>
+            {
+                self.error(
+                    39031,
+                    ty.as_named().map_or(decl.span, |named| self.decl(named.id).span),
+                    "a shader parameter cannot be a class; use a `struct`",
+                );
+            }
             DeclKind::Variable if decl.facts.counterpart.is_none() => self.validate_storage(id, ty),
             _ => {}
         }
     }
 
-    pub(super) fn validate_locals(&mut self, body: &'a Body<'a>) {
-        visit_statements(body.statements, &mut |statement| {
-            let StmtKind::Let { local, init } = statement.kind else { return };
-            let local = body.locals[local.0 as usize];
-            self.validate_modifier_list(local.modifiers, LOCAL);
-            self.validate_variable_type(local.ty, local.span);
-            if init.is_none() && is_unsized(local.ty) {
-                self.error(30071, local.span, format!("`{}` needs a length, or an initialiser to count", local.name));
-            }
-        });
+    pub(super) fn validate_local(&mut self, local: &Local<'a>, has_initialiser: bool) {
+        self.validate_modifier_list(local.modifiers, LOCAL);
+        self.validate_variable_type(local.ty, local.span);
+        if !has_initialiser && is_unsized(local.ty) {
+            self.error(30071, local.span, format!("`{}` needs a length, or an initialiser to count", local.name));
+        }
     }
 
     fn validate_variable_type(&mut self, ty: Ty<'a>, span: Span) {
         let has_no_size =
             |checker: &Self, ty: Ty<'a>| is_unsized(ty) || checker.builtin_kind(ty) == Some("parameter_block");
         match ty.kind() {
+            TypeKind::Array(element, _) if element.is_void() => self.error(30009, span, "an array cannot hold `void`"),
             TypeKind::Array(element, _) if element.as_scalar().is_none() => match self.find_held(element, &has_no_size)
             {
                 Some(part) => self.error(
@@ -114,7 +128,11 @@ impl<'a> Checker<'a> {
         let is_global = matches!(parent, DeclKind::Module | DeclKind::Namespace);
         let is_constant = decl.has_keyword("static") && decl.has_keyword("const");
         let has_initialiser = decl.initializer_syntax().is_some();
-        let (code, message) = if has_initialiser && parent == DeclKind::Interface {
+        let (code, message) = if parent == DeclKind::Interface && !is_constant {
+            (30303, format!("`{name}` must be `static const` to be a requirement"))
+        } else if parent == DeclKind::Interface && ty.as_scalar().is_some_and(|scalar| scalar.is_float()) {
+            (30306, format!("the requirement `{name}` must be an integer, a `bool` or an enum"))
+        } else if has_initialiser && parent == DeclKind::Interface {
             (30623, format!("`{name}` is a requirement, so the types that conform give its value"))
         } else if has_initialiser && decl.has_keyword("groupshared") {
             (
@@ -186,6 +204,19 @@ impl<'a> Checker<'a> {
     fn validate_register(&mut self, id: DeclId, ty: Ty<'a>) {
         let Some(register) = self.decl(id).modifier(ModifierKind::Semantic, "register") else { return };
         let Some(ast::ExprKind::Name(name)) = register.args.first().map(|arg| arg.kind) else { return };
+        if let Some(ast::ExprKind::Name(space)) = register.args.get(1).map(|arg| arg.kind) {
+            match space.as_str().strip_prefix("space") {
+                None => {
+                    return self.error(
+                        39009,
+                        register.span,
+                        "a register is followed by its space, as in `register(t0, space1)`",
+                    );
+                }
+                Some("") => return self.error(39010, register.span, "the space needs a number, as in `space1`"),
+                Some(_) => {}
+            }
+        }
         let resource = without_arrays(ty);
         let class = match self.builtin_kind(resource) {
             Some("constant_buffer") => "b",
