@@ -8,7 +8,7 @@ int wide(float value) { return 2; }
 int shape(float3 value) { return 3; }
 int shape(float2x2 value) { return 4; }
 
-void bump(inout float value) { value += 1.5; }
+void bump(inout uint value) { value += 1; }
 
 struct Metres
 {
@@ -38,5 +38,5 @@ void main(uint thread: SV_DispatchThreadID)
     result[7] = int(inCentimetres(3));   // expect result: 300
     result[8] = int(Level.High);         // expect result: 255
     result[9] = Sides.Left | Sides.Top;  // expect result: 5
-    result[10] = int2(float3(7, 8, 9)).y; // expect result: 8
+    result[10] = int2(float2(7, 8.5)).y; // expect result: 8
 }

@@ -1,7 +1,7 @@
 //! Types and signatures as a programmer writes them.
 
-use crate::decl::{DeclKind, DeclRef, Direction};
-use crate::{Checker, Operation, Ty, TypeKind};
+use crate::decl::{DeclKind, DeclRef, Direction, Lazy};
+use crate::{Checker, Operation, ShapeOperation, Ty, TypeKind};
 
 impl<'a> Checker<'a> {
     pub fn type_name(&self, ty: Ty<'a>) -> String {
@@ -71,12 +71,31 @@ impl<'a> Checker<'a> {
             DeclKind::Struct | DeclKind::Enum => self.decl_name(DeclRef { id: decl.parent, args: outer }) + ".",
             _ => String::new(),
         };
-        text += decl.name.as_str();
-        let own = &own[..own.len().min(decl.own_params().len())];
+        let mut own = &own[..own.len().min(decl.own_params().len())];
+        match self.texture_name(reference) {
+            Some(name) => (text, own) = (name, &own[..1]),
+            None => text += decl.name.as_str(),
+        }
+        // The library's defaults, such as a buffer's data layout, are noise.
+        while let [rest @ .., last] = own
+            && let TypeKind::Param { decl: param, .. } = decl.own_params()[rest.len()].kind()
+            && matches!(self.decl(param).facts.constant, Lazy::Known(Some(default)) if default == *last && !rest.is_empty() && self.is_library(param))
+        {
+            own = rest;
+        }
         if !own.is_empty() {
             text += &format!("<{}>", self.type_names(own));
         }
         text
+    }
+
+    /// The name by which programs know an instance of the library's one texture type.
+    fn texture_name(&self, texture: DeclRef<'a>) -> Option<String> {
+        let &[_, shape, is_array, is_multisampled, _, access, _, is_combined, _] = texture.args else { return None };
+        let shape = self.decl(shape.as_named()?.id).name.as_str().strip_prefix("__Shape").filter(|_| self.decl(texture.id).name.as_str() == "_Texture")?;
+        let word = |flag: Ty<'a>, words: &[&'static str]| words.get(flag.as_int()? as usize).copied();
+        let kind = if shape == "Buffer" { "" } else { word(is_combined, &["Texture", "Sampler"])? };
+        Some([word(access, &["", "RW", "W", "RasterizerOrdered", "Feedback"])?, kind, shape, word(is_multisampled, &["", "MS"])?, word(is_array, &["", "Array"])?].concat())
     }
 
     /// A function's parameters, each as `inout float3 p`. Generic parameters without an argument keep their names.
@@ -114,7 +133,7 @@ impl Operation {
     }
 
     /// The operations that are written as calls.
-    pub(crate) const NAMED: [(&'static str, Operation); 8] = [
+    pub(crate) const NAMED: [(&'static str, Operation); 12] = [
         ("countof", Operation::CountOf),
         ("sizeof", Operation::SizeOf),
         ("alignof", Operation::AlignOf),
@@ -123,5 +142,9 @@ impl Operation {
         ("__trimFirst", Operation::TrimFirst),
         ("__trimLast", Operation::TrimLast),
         ("__packBranch", Operation::PackBranch),
+("__shapeConcat", Operation::Shape(ShapeOperation::Concat)),
+("__shapePermute", Operation::Shape(ShapeOperation::Permute)),
+("__shapeReduce", Operation::Shape(ShapeOperation::Reduce)),
+("__shapeSwap", Operation::Shape(ShapeOperation::Swap)),
     ];
 }

@@ -26,7 +26,7 @@ pub use decl::{
 pub use editor::{Question, Symbol, SymbolKind};
 pub use program::{Conformance, EntryPoint, Options, Program};
 pub use scalar::{Scalar, ScalarKind};
-pub use types::{Operation, Ty, TypeKind};
+pub use types::{Operation, ShapeOperation, Ty, TypeKind};
 
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;

@@ -110,6 +110,20 @@ pub enum Operation {
     TrimLast,
     /// The second operand if the first is an empty pack, else the third.
     PackBranch,
+    /// A pack of lengths, rearranged.
+    Shape(ShapeOperation),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ShapeOperation {
+ /// Two shapes and the axis along which they are joined.
+ Concat,
+ /// A shape and the axis that each place takes.
+ Permute,
+ /// A shape and the axis that becomes 1.
+ Reduce,
+ /// A shape and two axes.
+ Swap,
 }
 
 impl<'a> Ty<'a> {
@@ -148,7 +162,7 @@ impl<'a> Ty<'a> {
         match self.kind() {
             TypeKind::Pack(_) | TypeKind::Expand { .. } => true,
             TypeKind::Param { is_pack, .. } => is_pack,
-            TypeKind::Operation(operation, _) => matches!(operation, Operation::TrimFirst | Operation::TrimLast),
+            TypeKind::Operation(operation, _) => matches!(operation, Operation::TrimFirst | Operation::TrimLast | Operation::Shape(_)),
             _ => false,
         }
     }

@@ -96,11 +96,11 @@ impl Compiler {
         // The workspace is out of `self` while it is in use, so a panic cannot leave a half-changed one behind.
         let mut workspace =
             self.workspace.take().unwrap_or_else(|| Workspace::new(Bump::new(), |bump| Checker::new(bump)));
-        let (answer, size) = workspace.with_dependent_mut(|bump, checker| {
+        let (answer, is_kept) = workspace.with_dependent_mut(|bump, checker| {
             let answer = work(Job::new(checker, request, &options, self.loader));
-            (answer, bump.allocated_bytes().max(checker.sources.size() as usize))
+            (answer, !checker.is_spoiled() && bump.allocated_bytes().max(checker.sources.size() as usize) <= MAX_KEPT_BYTES)
         });
-        self.workspace = (size <= MAX_KEPT_BYTES).then_some(workspace);
+        self.workspace = is_kept.then_some(workspace);
         Ok(answer)
     }
 }

@@ -146,7 +146,7 @@ impl<'a> Checker<'a> {
             Term::Overloads(overloads) => Overloads { derivatives, is_tried: true, ..*overloads },
             Term::Value(value) if value.ty.is_error() => return None,
             _ => {
-                self.error(31147, span, "this must name a function");
+                self.error(33070, span, "this must name a function");
                 return None;
             }
         };

@@ -22,7 +22,7 @@ impl<'a> Checker<'a> {
             let decl = *self.decl(id);
             match decl.kind {
                 DeclKind::Extension => self.error_type(),
-                _ => self.fail_type(39999, decl.span, format!("`{}` is defined in terms of itself", decl.name)),
+                kind => self.fail_type(if kind == DeclKind::TypeAlias { 40002 } else { 39999 }, decl.span, format!("`{}` is defined in terms of itself", decl.name)),
             }
         })
     }

@@ -34,7 +34,7 @@ impl<'a> Checker<'a> {
             Term::Overloads(overloads) => self.call_overloads(Overloads { is_tried, ..*overloads }, &args, span),
             Term::Value(value) if value.ty.is_error() => value,
             Term::Value(value) => {
-                self.fail(33070, callee.span, format!("a value of `{}` cannot be called", self.type_name(value.ty)))
+                self.fail(30016, callee.span, format!("a value of `{}` cannot be called", self.type_name(value.ty)))
             }
             Term::BuiltIn(crate::names::BuiltInGeneric::Tuple) => {
                 let ty = self.tuple(&args.iter().map(|arg| arg.ty).collect::<Vec<_>>());
@@ -89,6 +89,9 @@ impl<'a> Checker<'a> {
         let (kind, is_written) = (self.decl(callee.id).kind, self.decl(callee.id).syntax.is_some());
         let ty = self.substitute(signature.result, callee.args);
         self.check_use(callee.id, span);
+ if let Some(shape) = signature.result.is_generic().then(|| self.impossible_shape(ty)).flatten() {
+ return self.fail(30420, span, format!("the shapes and axes of `{}` do not fit together", self.type_name(shape)));
+ }
         for (param, &arg) in signature.params.iter().zip(&args) {
             match param.direction.writes() {
                 true => self.check_written_argument(arg, param.direction),

@@ -107,6 +107,9 @@ impl<'a> Checker<'a> {
             let (tag, cost) = self.convert(value, self.scalar(tag), true)?;
             return Some((self.node(ExprKind::Convert(tag), to, span), cost));
         }
+        if to.as_scalar() == Some(Scalar::Bool) && from.is_abstract() && self.conforms_to_library(from, "__EnumType") {
+ return Some((self.node(ExprKind::Convert(value), to, span), cost::LOSSY));
+ }
         if to.as_named().is_some()
             && let Some(base) = self.upcast(value, to)
         {

@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
         let value = self.fill(ty, &mut rest, span);
         match rest.first() {
             Some(extra) if !value.ty.is_error() => {
-                self.fail(30500, extra.span, format!("this is one value too many for `{}`", self.type_name(ty)))
+                self.fail(30523, extra.span, format!("this is one value too many for `{}`", self.type_name(ty)))
             }
             _ => value,
         }

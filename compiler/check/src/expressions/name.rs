@@ -31,7 +31,10 @@ impl<'a> Checker<'a> {
         Term::Value(match (name.as_str(), built_in, BuiltInGeneric::named(name)) {
             (_, Some(ty), _) => return Term::Type(ty),
             (_, _, Some(generic)) => return Term::BuiltIn(generic),
-            ("this", ..) => self.this_value(span).unwrap_or_else(|| self.fail(30120, span, "there is no `this` here")),
+            ("this", ..) => self.this_value(span).unwrap_or_else(|| match self.ancestors(self.context.scope).any(|scope| self.decl(scope).kind.is_aggregate()) {
+ true => self.fail(30120, span, "a static member has no `this`"),
+ false => self.fail(38101, span, "there is no `this` outside a type"),
+ }),
             ("none", ..) => self.typed(ExprKind::Zero, TypeKind::None, span),
             ("nullptr", ..) => self.typed(ExprKind::Zero, TypeKind::NullPointer, span),
             (text, ..) => {

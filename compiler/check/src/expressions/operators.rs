@@ -151,6 +151,9 @@ impl<'a> Checker<'a> {
         if (is_bitwise || is_shift) && (self.is_floating(a) || self.is_floating(b)) {
             return None;
         }
+        if op.is_comparison() && left.ty == right.ty && left.ty != a && a.is_abstract() && self.compares_whole(op, a) {
+            return None;
+        }
         let element = match (a.as_scalar(), b.as_scalar()) {
             _ if matches!(op, And | Or) => truth,
             (Some(Scalar::Bool), _) if is_shift => self.scalar(Scalar::Int),
@@ -183,6 +186,14 @@ impl<'a> Checker<'a> {
         let (left, right) = (self.converted(left, ty), self.converted(right, count));
         let result = if op.is_comparison() { self.with_element(shape, truth) } else { ty };
         Some(self.node(ExprKind::Binary { op, left, right }, result, span))
+    }
+
+    /// Whether two vectors of a generic element are compared through `IComparable`, giving one `bool`, as slangc's overloads
+    /// have it.
+    fn compares_whole(&mut self, op: BinaryOp, element: Ty<'a>) -> bool {
+        !self.is_library(self.context.scope)
+            && (self.conforms_to_library(element, "__BuiltinFloatingPointType")
+                || matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && self.conforms_to_library(element, "__BuiltinIntegerType"))
     }
 
     /// Pointer arithmetic, and comparisons with `nullptr` and `none`.
@@ -287,7 +298,7 @@ impl<'a> Checker<'a> {
     }
 
     fn update(&mut self, target: &'a Expr<'a>, value: &'a Expr<'a>, gives_old: bool, span: Span) -> &'a Expr<'a> {
-        self.require_mutable(target, 30047, "this cannot be changed:");
+        self.require_mutable(target, 30047, "this changes its operand, but");
         let value =
             self.convert(value, target.ty, false).map_or_else(|| self.coerce(value, target.ty), |(value, _)| value);
         self.node(ExprKind::Update { target, value, gives_old }, target.ty, span)

@@ -264,10 +264,11 @@ impl<'a> Checker<'a> {
             return Ok((converted, cost));
         }
         // What is written has to convert back.
+        let is_float = |ty: Ty<'a>| ty.element().as_scalar().is_some_and(crate::Scalar::is_float);
         let is_reversible = match converted.kind {
             ExprKind::Convert(_) => {
                 matches!(ty.kind(), TypeKind::Array(..))
-                    || (param.direction != crate::Direction::Ref && self.converts(ty, arg.ty, false))
+                    || self.differ_only_in_layout(ty, arg.ty) || (param.direction != crate::Direction::Ref && self.converts(ty, arg.ty, false) && is_float(ty) == is_float(arg.ty))
             }
             ExprKind::Field { .. } | ExprKind::Dereference(_) | ExprKind::ToInterface(_) => true,
             _ => false,

@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
                 }
                 None => return this.map(|this| format!("the elements of `{}` are read-only", self.type_name(this.ty))),
             },
-            _ => "it is a value, not a variable",
+            _ => "that is a value, not a variable",
         };
         Option::Some(reason.to_owned())
     }
@@ -111,7 +111,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn assign(&mut self, target: &'a Expr<'a>, value: &'a Expr<'a>, span: Span) -> &'a Expr<'a> {
-        self.require_mutable(target, 30011, "this cannot be assigned to:");
+        self.require_mutable(target, 30011, "this is an assignment, but");
         let value = self.coerce(value, target.ty);
         self.node(ExprKind::Assign { target, value }, target.ty, span)
     }

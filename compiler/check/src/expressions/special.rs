@@ -45,6 +45,12 @@ impl<'a> Checker<'a> {
                     _ => self.fail(30085, span, "`__floatAsInt` takes a floating-point constant"),
                 }
             }
+            (text, [_, ..]) if let Some(&(_, operation @ Operation::Shape(_))) = Operation::NAMED.iter().find(|row| row.0 == text) => {
+ let operands: Vec<_> = args.iter().map(|arg| self.generic_argument(arg)).collect();
+ let shape = self.operate(operation, &operands);
+ let ty = self.expand(self.scalar(Scalar::Int), shape);
+ self.node(ExprKind::Int(shape), ty, span)
+ }
             (text, [first, rest @ ..]) => {
                 return Some(self.query(Operation::NAMED.iter().find(|row| row.0 == text)?.1, first, rest, span));
             }
@@ -69,7 +75,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn address_of(&mut self, place: &'a Expr<'a>, span: Span) -> &'a Expr<'a> {
         if !place.is_place() {
-            return self.fail(30047, span, "this is a value, not a variable, so it has no address");
+            return self.fail(30079, span, "this is a value, not a variable, so it has no address");
         }
         let mut root = place;
         while let ExprKind::Field { base, .. }

@@ -84,6 +84,7 @@ impl<'a> Checker<'a> {
                 _ => combine(op, terms(left, scalar), terms(right, scalar)).map(|sum| self.sum(sum, scalar)),
             },
             (Operation::Convert(to), &[value]) => value.as_int().map(|value| self.int(to.wrap(value))),
+            (Operation::Shape(operation), _) => self.reshape(operation, operands),
             (_, &[test, first, second]) => operation.takes_first(test).map(|taken| if taken { first } else { second }),
             (Operation::SizeOf, &[ty]) => self.natural_measure(ty).map(|(size, _)| self.int(size)),
             (Operation::AlignOf, &[ty]) => self.natural_measure(ty).map(|(_, alignment)| self.int(alignment)),

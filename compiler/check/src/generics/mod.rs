@@ -7,6 +7,7 @@ mod facets;
 mod infer;
 mod integers;
 mod intern;
+mod shapes;
 mod substitute;
 mod thunk;
 mod witness;

@@ -19,7 +19,7 @@ impl<'a> Checker<'a> {
                 }
                 Exit::Defer => {
                     self.error(
-                        if is_continue { 30111 } else { 30110 },
+                        if is_continue { 30109 } else { 30108 },
                         span,
                         format!("`{keyword}` cannot leave a `defer`"),
                     );
@@ -40,11 +40,12 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn return_statement(&mut self, value: Option<&'a Expr<'a>>, span: Span, out: &mut Vec<Stmt<'a>>) {
         if self.context.frame.exits.iter().any(|exit| matches!(exit, Exit::Defer)) {
-            self.error(30112, span, "`return` cannot leave a `defer`");
+            self.error(30110, span, "`return` cannot leave a `defer`");
         }
         let mut push = |kind| out.push(Stmt { kind, span });
         let inferred = value.map(|value| self.closed(value).ty).unwrap_or(self.void());
         let result = *self.context.frame.result.get_or_insert(inferred);
+        let is_lambda = !self.context.outer_frames.is_empty() && value.is_some_and(|value| !self.is_untyped(value.ty));
         let returned = match value {
             Some(value) if self.context.frame.is_constructor => {
                 push(StmtKind::Expression(self.assign(self.node(ExprKind::This, result, span), value, span)));
@@ -54,8 +55,13 @@ impl<'a> Checker<'a> {
                 push(StmtKind::Expression(value));
                 None
             }
-            Some(value) => Some(self.coerce(value, result)),
-            None if result.is_void() || result.is_error() || self.context.frame.is_constructor => None,
+            Some(value) if is_lambda && !self.converts(value.ty, result, false) => {
+ let (first, found) = (self.type_name(result), self.type_name(value.ty));
+ Some(self.fail(30111, span, format!("the lambda returns `{first}` elsewhere, but `{found}` here")))
+ }
+ Some(value) => Some(self.coerce(value, result)),
+            None if let Some(local) = self.local_named(self.name("__return_val"), span) => Some(local),
+ None if result.is_void() || result.is_error() || self.context.frame.is_constructor => None,
             None => Some(self.fail(30006, span, format!("this must return a `{}`", self.type_name(result)))),
         };
         push(StmtKind::Return(returned));
