@@ -19,9 +19,7 @@ impl<'a> Checker<'a> {
         {
             return Term::Type(ty);
         }
-        let owner = (name.as_str() == "This")
-            .then(|| self.ancestors(self.context.scope).find(|&scope| self.decl(scope).kind.is_aggregate()));
-        if let Some(Some(owner)) = owner {
+        if name.as_str() == "This" && let Some(owner) = self.enclosing_type() {
             return Term::Type(self.self_type(owner));
         }
         let found = self.lookup(name);
@@ -31,7 +29,7 @@ impl<'a> Checker<'a> {
         Term::Value(match (name.as_str(), built_in, BuiltInGeneric::named(name)) {
             (_, Some(ty), _) => return Term::Type(ty),
             (_, _, Some(generic)) => return Term::BuiltIn(generic),
-            ("this", ..) => self.this_value(span).unwrap_or_else(|| match self.ancestors(self.context.scope).any(|scope| self.decl(scope).kind.is_aggregate()) {
+            ("this", ..) => self.this_value(span).unwrap_or_else(|| match self.enclosing_type().is_some() {
  true => self.fail(30120, span, "a static member has no `this`"),
  false => self.fail(38101, span, "there is no `this` outside a type"),
  }),
@@ -47,6 +45,10 @@ impl<'a> Checker<'a> {
             }
         })
     }
+
+    fn enclosing_type(&self) -> Option<crate::DeclId> {
+ self.ancestors(self.context.scope).find(|&scope| self.decl(scope).kind.is_aggregate())
+ }
 
     pub(crate) fn local_named(&mut self, name: Name<'a>, span: Span) -> Option<&'a Expr<'a>> {
         let binding = *self.context.bindings.iter().rev().find(|binding| binding.name == name)?;
