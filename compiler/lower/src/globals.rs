@@ -1,6 +1,7 @@
 //! Global variables: shader parameters, `static` and `groupshared` variables, and constants.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use slangpad_check::tree::ExprKind;
 use slangpad_check::{DeclKind, DeclRef, Ty};
 use slangpad_ir::simplify::{fold, inline_call};
 use slangpad_ir::{Attribute, Builder, Constant, DataLayout, FunctionId, Global, GlobalId, GlobalKind, Op, Type};
@@ -9,6 +10,7 @@ use slangpad_syntax::ast;
 
 use crate::Lowerer;
 use crate::body::BodyLowerer;
+use crate::writes::for_each_expression;
 
 /// How many constants may wait on one another, since each is lowered inside its first user.
 const MAX_CHAIN: usize = 64;
@@ -161,6 +163,9 @@ impl<'a> Lowerer<'_, 'a> {
             return None;
         }
         self.globals.chain.push(global);
+        if self.globals.chain.len() == MAX_CHAIN / 2 {
+            self.lower_dependencies(global);
+        }
         let site = self.site;
         let function = BodyLowerer::lower_initializer(self, global, name, ty);
         self.site = site;
@@ -172,6 +177,29 @@ impl<'a> Lowerer<'_, 'a> {
             _ => None,
         };
         Some(constant.map_or_else(|| Initial::Code(self.module.functions.push(function)), Initial::Constant))
+    }
+
+    /// Lowers the globals that an initialiser reads, the deepest first, so that none of them has to wait on another.
+    fn lower_dependencies(&mut self, root: DeclRef<'a>) {
+        let mut seen: FxHashSet<_> = self.globals.chain.iter().copied().collect();
+        let mut pending = vec![(root, false)];
+        while let Some((global, is_ready)) = pending.pop() {
+            if is_ready {
+                self.global(global);
+                continue;
+            }
+            pending.extend((global != root).then_some((global, true)));
+            let statements = self.checker.body(global.id).map_or(&[][..], |body| body.statements);
+            for_each_expression(statements, &mut |expr| {
+                if let ExprKind::Global(read) = expr.kind
+                    && read.args.is_empty()
+                    && !self.globals.storage.contains_key(&read)
+                    && seen.insert(read)
+                {
+                    pending.extend(self.checker.implementation(read).map(|read| (read, false)));
+                }
+            });
+        }
     }
 
     /// Runs the initialisers of statics at the start of each entry point that uses them: in the order of declaration,

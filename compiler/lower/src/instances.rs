@@ -14,6 +14,8 @@ use crate::names::identifier;
 /// How long a chain of generic instances may be, each asked for by the one before.
 const MAX_DEPTH: u32 = 512;
 const MAX_INSTANCES: usize = 100_000;
+/// Over all instances, with inlined and unrolled code counted each time.
+const MAX_EXPRESSIONS: u32 = 2_000_000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Instance<'a> {
@@ -77,6 +79,7 @@ pub(crate) struct InstanceTable<'a> {
     depth: u32,
     /// Those whose derivatives have not been looked up yet.
     pub unlinked: Vec<(Instance<'a>, FunctionId)>,
+    expressions: u32,
     /// A limit was passed, so nothing more is lowered.
     pub is_exhausted: bool,
 }
@@ -163,6 +166,14 @@ impl<'a> Lowerer<'_, 'a> {
             self.request_derivative(&instance, function);
         }
         function
+    }
+
+    pub fn count_expression(&mut self) {
+        self.instances.expressions += 1;
+        if self.instances.expressions == MAX_EXPRESSIONS {
+            let message = format!("the program expands to more than {MAX_EXPRESSIONS} expressions");
+            self.exhaust(Diagnostic::limit(self.site, message));
+        }
     }
 
     pub fn exhaust(&mut self, diagnostic: Diagnostic) {

@@ -13,6 +13,8 @@ use crate::Lowerer;
 
 /// How deeply structs may hold one another, which bounds every later recursion over a type.
 const MAX_NESTING: usize = 128;
+/// How many fields a struct may have, with those of the structs in it.
+const MAX_FIELDS: usize = 100_000;
 
 #[derive(Default)]
 pub(crate) struct TypeTable<'a> {
@@ -24,13 +26,20 @@ pub(crate) struct TypeTable<'a> {
     unfilled: FxHashMap<StructId, Ty<'a>>,
     queue: Vec<StructId>,
     filling: Vec<StructId>,
-    heights: FxHashMap<StructId, usize>,
+    bulks: FxHashMap<StructId, Bulk>,
     slots: FxHashMap<DeclId, Slot>,
     atomic_holders: FxHashSet<StructId>,
     /// The types whose bytes are seen from outside.
     pub exposed: FxHashSet<Ty<'a>>,
     /// The interfaces that are held as their only case.
     pub opening: FxHashSet<Ty<'a>>,
+}
+
+/// What a walk over a struct costs. An array counts as one element.
+#[derive(Clone, Copy, Default)]
+struct Bulk {
+    height: usize,
+    fields: usize,
 }
 
 /// Where a declared field is in its IR struct.
@@ -265,10 +274,12 @@ impl<'a> Lowerer<'_, 'a> {
                 if self.types.filling.len() < MAX_NESTING {
                     self.fill(id);
                 }
-                let fits = self.types.filling.len() + self.height(ty) < MAX_NESTING;
+                let Bulk { height, fields } = self.bulk(ty);
+                let fits = self.types.filling.len() + height < MAX_NESTING && fields <= MAX_FIELDS;
                 if !fits {
                     self.types.unfilled.remove(&id);
-                    self.report(Diagnostic::limit(self.site, format!("structs nest more than {MAX_NESTING} deep")));
+                    let message = format!("structs may nest {MAX_NESTING} deep and hold {MAX_FIELDS} fields in all");
+                    self.exhaust(Diagnostic::limit(self.site, message));
                 }
                 fits
             }
@@ -276,11 +287,11 @@ impl<'a> Lowerer<'_, 'a> {
         }
     }
 
-    fn height(&self, ty: TypeId) -> usize {
+    fn bulk(&self, ty: TypeId) -> Bulk {
         match self.module.types[ty] {
-            Type::Array { element, .. } => self.height(element),
-            Type::Struct(id) => self.types.heights.get(&id).copied().unwrap_or(0),
-            _ => 0,
+            Type::Array { element, .. } => self.bulk(element),
+            Type::Struct(id) => self.types.bulks.get(&id).copied().unwrap_or_default(),
+            _ => Bulk::default(),
         }
     }
 
@@ -299,8 +310,12 @@ impl<'a> Lowerer<'_, 'a> {
             }
         };
         self.types.filling.pop();
-        let height = fields.iter().map(|field| self.height(field.ty)).max().unwrap_or(0) + 1;
-        self.types.heights.insert(id, height);
+        let inner = fields.iter().map(|field| self.bulk(field.ty));
+        let bulk = inner.fold(Bulk { height: 1, fields: fields.len() }, |whole, part| Bulk {
+            height: whole.height.max(part.height + 1),
+            fields: whole.fields + part.fields,
+        });
+        self.types.bulks.insert(id, bulk);
         if fields.iter().any(|field| self.holds_atomic(field.ty)) {
             self.types.atomic_holders.insert(id);
         }

@@ -36,6 +36,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
 
     pub(super) fn evaluate(&mut self, expr: &'a Expr<'a>, freezes: bool) -> Operand<'a> {
         let outer = self.locate(expr.span);
+        self.cx.count_expression();
         let mut operand = self.lower_expression(expr, freezes);
         if freezes {
             operand = self.freeze(operand);

@@ -15,7 +15,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
     pub(super) fn statements(&mut self, statements: &'a [Stmt<'a>]) {
         let deferred = self.frame.deferred.len();
         for (position, statement) in statements.iter().enumerate() {
-            if !self.is_reachable {
+            if !self.is_reachable || self.cx.instances.is_exhausted {
                 break;
             }
             self.locate(statement.span);
