@@ -49,8 +49,8 @@ impl<'j, 'a> Job<'j, 'a> {
         self.find_inputs()?;
         let program = self.check(&self.check_options())?;
         let dialect = self.options.target?.dialect();
-        let module = self.lower(&program, dialect)?;
-        let layout = self.lay_out(&module, dialect)?;
+        let mut module = self.lower(&program, dialect)?;
+        let layout = self.lay_out(&mut module, dialect)?;
         if self.options.no_codegen { None } else { self.emit(module, dialect, layout, false) }
     }
 
@@ -68,7 +68,7 @@ impl<'j, 'a> Job<'j, 'a> {
             program.specializations.extend(ty);
         }
         let mut module = self.lower(&program, dialect)?;
-        let layout = self.lay_out(&module, dialect)?;
+        let layout = self.lay_out(&mut module, dialect)?;
         let settings = Settings {
             groups: self.request.settings.groups.or(self.options.dispatch),
             ..self.request.settings.clone()
@@ -260,10 +260,14 @@ impl<'j, 'a> Job<'j, 'a> {
         }
     }
 
-    fn lay_out(&mut self, module: &Module, dialect: Dialect) -> Option<slangpad_layout::Options> {
+    /// Reflection describes the parameters as the source declares them; kernels then get them as their ABI passes them.
+    fn lay_out(&mut self, module: &mut Module, dialect: Dialect) -> Option<slangpad_layout::Options> {
         let options = slangpad_layout::Options { api: api(dialect), ..self.options.layout.clone() };
         let layout = ProgramLayout::new(module, &options);
         self.answer.reflection = self.request.reflection.then(|| slangpad_layout::reflect(module, &layout));
+        if matches!(dialect, Dialect::Cuda | Dialect::Cpp | Dialect::Interpreter) {
+            self.accept(slangpad_passes::storage_blocks_to_buffers(module))?;
+        }
         self.pass(options, layout.diagnostics)
     }
 

@@ -12,6 +12,7 @@ pub mod shading;
 mod simplify;
 mod statics;
 pub mod storage;
+mod storage_blocks;
 mod structure;
 
 pub use active_mask::thread_active_mask;
@@ -21,4 +22,5 @@ pub use pipeline::{Observer, Pipeline, called_functions, for_each_function};
 pub use scalarize::scalarize;
 pub use simplify::simplify;
 pub use statics::statics_to_locals;
+pub use storage_blocks::storage_blocks_to_buffers;
 pub use structure::switch_to_branches;

@@ -105,7 +105,7 @@ impl Cpp {
                 format!("{}<{}, {len}>", self.define(w, "Array", ARRAY), self.ty(w, element))
             }
             Type::Buffer { kind: BufferKind::ByteAddress, .. } => self.define(w, "ByteBuffer", BYTE_BUFFER),
-            Type::Buffer { kind: BufferKind::Structured, element, .. } => {
+            Type::Buffer { kind: BufferKind::Structured | BufferKind::Storage, element, .. } => {
                 format!("{}<{}>", self.define(w, "Buffer", BUFFER), self.referred(w, element))
             }
             Type::Buffer { kind: BufferKind::Append | BufferKind::Consume, element, .. } => {
@@ -116,7 +116,6 @@ impl Cpp {
             }
             Type::Array { element, .. }
             | Type::Pointer { pointee: element, .. }
-            | Type::Buffer { element, .. }
             | Type::ConstantBuffer { element, .. }
             | Type::ParameterBlock { element } => self.referred(w, element) + "*",
             Type::Texture(texture) if self.cuda && texture.access == Access::Read => "cudaTextureObject_t".into(),

@@ -15,7 +15,7 @@ mod packed;
 mod parameters;
 mod payloads;
 mod pointer_arguments;
-mod retype;
+pub(crate) mod retype;
 mod semantics;
 mod signature;
 mod small_integers;

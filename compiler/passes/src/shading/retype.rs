@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use slangpad_ir::{Builder, Constant, Function, Module, Op, Parameter, Rewrite, Type, TypeId, Types, Value, rewrite};
 
 /// Replaces types wherever they occur inside others. A struct keeps its identity, and its fields change in place.
-pub(super) struct TypeMap<'a> {
+pub(crate) struct TypeMap<'a> {
     /// Is asked about each type after the types inside it have been replaced.
     replace: &'a mut dyn FnMut(&mut Types, TypeId) -> Option<TypeId>,
     known: FxHashMap<TypeId, TypeId>,
