@@ -1,8 +1,8 @@
 //! Checks every declaration of a module, whether or not anything uses it.
 
 use crate::generics::Unsolved;
-use crate::decl::{Constraint, DeclId, DeclKind, DeclRef, DerivativeRole, Signature};
-use crate::{Checker, Ty, TypeKind};
+use crate::decl::{Constraint, DeclId, DeclKind, DeclRef, DerivativeRole, Lazy, Signature};
+use crate::{Checker, Operation, Ty, TypeKind};
 use slangpad_source::{Diagnostic, Span};
 use slangpad_syntax::ast;
 
@@ -20,7 +20,7 @@ impl<'a> Checker<'a> {
                 self.variable_type(id);
                 self.body(id);
  if decl.kind == DeclKind::Variable && self.is_constant(id) {
- self.constant_value(self.identity(id));
+ self.verify_constant(id);
  }
             }
             DeclKind::TypeAlias | DeclKind::Property => _ = self.variable_type(id),
@@ -34,6 +34,16 @@ impl<'a> Checker<'a> {
             _ => {}
         }
         self.members(id).iter().for_each(|&member| self.verify(member));
+    }
+
+    /// Checks that a constant which is defined by another instance of itself has a way to stop.
+    fn verify_constant(&mut self, id: DeclId) {
+        self.constant_value(self.identity(id));
+        let Lazy::Known(Some(value)) = self.decl(id).facts.constant else { return };
+        let has = |wanted: &dyn Fn(TypeKind<'a>) -> bool| value.find(&mut |part| wanted(part.kind())).is_some();
+        if has(&|kind| matches!(kind, TypeKind::Constant(inner) if inner.id == id)) && !has(&|kind| matches!(kind, TypeKind::Operation(Operation::Select, _))) {
+            self.error(39998, self.decl(id).span, format!("`{}` is defined by itself without end", self.decl(id).name));
+        }
     }
 
     /// Checks a generic parameter's default against the bounds that speak of it alone.
@@ -125,7 +135,7 @@ impl<'a> Checker<'a> {
         let near = self.witness_candidates(this, outer.id).first().map(|candidate| (candidate.decl.id, *self.decl(candidate.decl.id)));
         let diagnostic = match near.filter(|(_, near)| near.kind == DeclKind::Function && wanted.kind == DeclKind::Function)
         {
-            Some((id, near)) => { let passing = |signature: Signature<'a>| (signature.this.map(|this| this.1), signature.params.iter().map(|param| (param.ty, param.direction)).collect::<Vec<_>>());
+            Some((id, near)) => { let passing = |signature: Signature<'a>| (signature.this.map(|this| this.1), signature.throws, signature.params.iter().map(|param| (param.ty, param.direction)).collect::<Vec<_>>());
  let (ours, theirs) = (*self.signature(id), self.signature(outer.id));
  let only_result_differs = passing(ours) == passing(self.substitute_signature(theirs, requirement.args)); Diagnostic::error(if only_result_differs { 38106 } else { 38105 }, near.span, format!("this does not fit `{what}`, which `{interface}` requires"))
             }

@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
                     checker.visibility(id) == checker.visibility(named.id) && checker.is_c_style(field)
                 };
                 let span = self.decl(named.id).span;
-                self.deeper(41001, span, |checker| fields.iter().all(|&id| is_plain(checker, id))) == Some(true)
+                self.deeper(39997, fields.first().map_or(span, |&field| self.decl(field).span), |checker| fields.iter().all(|&id| is_plain(checker, id))) == Some(true)
             }
             TypeKind::Named(named) => !self.decl(named.id).has_attribute("__builtin_type"),
             _ => !ty.is_interface() || self.decl(self.context.scope).version < 2026,

@@ -10,6 +10,9 @@ use slangpad_source::Diagnostic;
 /// How deeply one type may nest.
 const MAX_TYPE_DEPTH: u8 = 64;
 
+/// How many elements a struct's pack argument may have.
+const MAX_PACK_LENGTH: usize = 255;
+
 pub(crate) struct Interner<'a> {
     types: FxHashMap<TypeKind<'a>, Ty<'a>>,
     lists: FxHashSet<&'a [Ty<'a>]>,
@@ -46,10 +49,12 @@ impl<'a> Checker<'a> {
             flags |= part.0.flags;
             depth = depth.max(part.0.depth + 1);
         });
-        if depth > MAX_TYPE_DEPTH {
+        let is_long = |arg: &Ty<'a>| matches!(arg.kind(), TypeKind::Pack(elements) if elements.len() > MAX_PACK_LENGTH);
+ if depth > MAX_TYPE_DEPTH || matches!(kind, TypeKind::Named(decl) if decl.args.iter().any(is_long)) {
             let named = if let TypeKind::Named(decl) = kind { decl.id } else { self.context.scope };
-            let message = format!("a type here nests more than {MAX_TYPE_DEPTH} deep");
-            self.report(Diagnostic::error(39997, self.decl(named).span, message));
+            let field = self.members(named).iter().copied().find(|&member| self.decl(member).kind == DeclKind::Field);
+ let message = format!("a type here nests more than {MAX_TYPE_DEPTH} deep, or has more than {MAX_PACK_LENGTH} arguments");
+ self.report(Diagnostic::error(39997, self.decl(field.unwrap_or(named)).span, message));
             return self.intern(TypeKind::Error);
         }
         let ty = Ty(self.arena.alloc(TypeData { kind, flags, depth, serial: self.types.types.len() as u32 }));
