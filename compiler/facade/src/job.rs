@@ -238,8 +238,14 @@ impl<'j, 'a> Job<'j, 'a> {
             platform,
         };
         let (module, diagnostics) = slangpad_lower::lower(self.checker, program, &options);
-        let module = self.pass(module, diagnostics)?;
+        let mut module = self.pass(module, diagnostics)?;
+        let is_differentiated = module.functions.values().any(|function| function.derivatives.request.is_some());
         self.observe("lower", &module);
+        if is_differentiated {
+            let diagnostics = slangpad_autodiff::differentiate(&mut module);
+            self.pass((), diagnostics)?;
+            self.observe("differentiate", &module);
+        }
         self.pass(module, Vec::new())
     }
 

@@ -91,9 +91,16 @@ pub enum Differentiability {
 }
 
 impl Derivatives {
+    /// The derivative that the user wrote for a mode.
+    pub fn custom(&self, mode: Mode) -> Option<FunctionId> {
+        if mode == Mode::Forward { self.forward } else { self.backward }
+    }
+
     /// The other functions that this names.
     pub fn related(&self) -> impl Iterator<Item = FunctionId> + use<> {
-        [self.request.map(|(_, primal)| primal), self.forward, self.backward, self.primal_substitute].into_iter().flatten()
+        [self.request.map(|(_, primal)| primal), self.forward, self.backward, self.primal_substitute]
+            .into_iter()
+            .flatten()
     }
 }
 

@@ -112,6 +112,8 @@ pub struct Field {
 #[derive(Clone, Copy, Debug)]
 pub struct Differential {
     pub ty: TypeId,
+    /// It is an `IDifferentiablePtrType`, whose derivative is never added or zeroed.
+    pub is_pointer_like: bool,
     /// The user's `dzero` and `dadd`. Without them, both go field by field.
     pub zero: Option<FunctionId>,
     pub add: Option<FunctionId>,
@@ -305,6 +307,15 @@ impl Types {
         }
     }
 
+    /// Whether `ty` is an `IDifferentiablePtrType`, whose derivative flows forward in both modes.
+    pub fn is_pointer_like(&self, ty: TypeId) -> bool {
+        match self[ty] {
+            Type::Array { element, .. } => self.is_pointer_like(element),
+            Type::Struct(id) => self[id].differential.is_some_and(|differential| differential.is_pointer_like),
+            _ => false,
+        }
+    }
+
     /// `DifferentialPair<primal>`: one struct for each primal type, itself differentiable.
     pub fn pair(&mut self, primal: TypeId) -> Option<TypeId> {
         if let Some(&pair) = self.pairs.get(&primal) {
@@ -316,7 +327,9 @@ impl Types {
         let id = self.structs.push(Struct { kind: StructKind::Pair, ..Struct::new("DifferentialPair", fields) });
         let pair = self.intern(Type::Struct(id));
         self.pairs.insert(primal, pair);
-        self.structs[id].differential = self.pair(differential).map(|ty| Differential { ty, zero: None, add: None });
+        let is_pointer_like = self.is_pointer_like(primal);
+        self.structs[id].differential =
+            self.pair(differential).map(|ty| Differential { ty, is_pointer_like, zero: None, add: None });
         Some(pair)
     }
 }

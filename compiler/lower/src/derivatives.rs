@@ -2,11 +2,16 @@
 //! which derivatives are asked for. None of it is looked up unless some derivative is.
 
 use slangpad_check::tree::Derivative;
-use slangpad_check::{DeclId, DeclRef, DerivativeRole, Ty, TypeKind};
-use slangpad_ir::{Differentiability, Differential, FunctionId, Mode, StructKind, Type, TypeId};
+use slangpad_check::{DeclId, DeclKind, DeclRef, DerivativeRole, Ty, TypeKind};
+use slangpad_ir::primitive::Kind;
+use slangpad_ir::{
+    Attribute, Differentiability, Differential, Field, FunctionId, Mode, Primitive, Struct, StructId, StructKind, Type,
+    TypeId,
+};
 
 use crate::Lowerer;
 use crate::instances::{Instance, Role};
+use crate::interfaces::Holding;
 use crate::types::element_types;
 
 const ROLES: [DerivativeRole; 3] =
@@ -22,7 +27,9 @@ const MARKS: [(&str, Differentiability); 4] = [
 impl<'a> Lowerer<'_, 'a> {
     /// The library's `DifferentialPair<T>` is the IR's own pair, where `T` has a differential.
     pub fn pair_type(&mut self, named: DeclRef<'a>) -> Option<TypeId> {
-        if self.checker.decl(named.id).name.as_str() != "DifferentialPair" || !self.checker.is_library(named.id) {
+        if !matches!(self.checker.decl(named.id).name.as_str(), "DifferentialPair" | "DifferentialPtrPair")
+            || !self.checker.is_library(named.id)
+        {
             return None;
         }
         let primal = *named.args.first()?;
@@ -43,7 +50,62 @@ impl<'a> Lowerer<'_, 'a> {
 
     pub fn differentiability(&self, id: DeclId) -> Differentiability {
         let decl = self.checker.decl(id);
-        MARKS.iter().find(|(name, _)| decl.has_attribute(name)).map_or(Differentiability::None, |&(_, mark)| mark)
+        let owner = self.checker.decl(decl.parent);
+        let is_marked = |name| decl.has_attribute(name) || decl.kind == DeclKind::Accessor && owner.has_attribute(name);
+        match MARKS.iter().find(|(name, _)| is_marked(name)) {
+            Some(&(_, mark)) => mark,
+            // What the library or the checker wrote is differentiated as far as its body allows.
+            None if decl.syntax.is_none() || self.checker.is_library(id) => Differentiability::Backward,
+            None => Differentiability::None,
+        }
+    }
+
+    /// Whether a function is a primitive that has no rule of its own, so that its portable body is differentiated.
+    pub fn is_derived_from_body(&mut self, id: DeclId) -> bool {
+        let decl = self.checker.decl(id);
+        let primitive = decl.attribute_text("__primitive").and_then(Primitive::from_name);
+        primitive.is_some_and(|primitive| primitive.kind() != Kind::Maths)
+            && decl.has_attribute("Differentiable")
+            && self.checker.body(id).is_some()
+    }
+
+    /// Whether the source sees a derivative in a value of this type, which the IR's type may not show.
+    pub fn has_no_derivative(&mut self, ty: Ty<'a>) -> bool {
+        self.known.differentiates && ty.is_interface() && !self.conforms_to_library(ty, "IDifferentiable")
+    }
+
+    fn conforms_to_library(&mut self, ty: Ty<'a>, interface: &str) -> bool {
+        let Some(id) = self.checker.library_decl(interface) else { return false };
+        let interface = self.checker.intern(TypeKind::Interface(DeclRef { id, args: &[] }));
+        self.checker.conforms(ty, interface)
+    }
+
+    /// The differential of a union has a field for that of each case.
+    fn link_union(&mut self, id: StructId, union: Ty<'a>) {
+        let is_differentiable = !union.is_interface() || self.conforms_to_library(union, "IDifferentiable");
+        match self.holding(union) {
+            _ if !is_differentiable => {}
+            Holding::Direct => self.cases(union).into_iter().for_each(|case| self.link_differential(case)),
+            Holding::Bytes => {
+                self.module.types[id].decorations.attributes.push(Attribute::new("Differentiable", Vec::new()))
+            }
+            Holding::Fields { .. } => {
+                self.cases(union).into_iter().for_each(|case| self.link_differential(case));
+                let types = &mut self.module.types;
+                let mut fields = Vec::new();
+                for index in 0..types[id].fields.len() {
+                    if let Some(ty) = types.differential(types[id].fields[index].ty) {
+                        let derivative = Some(fields.len() as u32);
+                        types[id].fields[index].derivative = derivative;
+                        fields.push(Field { ty, ..types[id].fields[index].clone() });
+                    }
+                }
+                let own = types.structs.push(Struct::new(format!("{}_Differential", types[id].name), fields));
+                let differential =
+                    Differential { ty: types.intern(Type::Struct(own)), is_pointer_like: false, zero: None, add: None };
+                (types[id].differential, types[own].differential) = (Some(differential), Some(differential));
+            }
+        }
     }
 
     pub fn has_custom_derivative(&mut self, callee: DeclRef<'a>) -> bool {
@@ -70,8 +132,10 @@ impl<'a> Lowerer<'_, 'a> {
 
     fn link_function(&mut self, instance: &Instance<'a>, function: FunctionId) {
         let callee = instance.callee;
-        let differentiability = self.differentiability(callee.id);
-        self.module.functions[function].derivatives.differentiability = differentiability;
+        let marked = self.differentiability(callee.id);
+        if marked != Differentiability::None {
+            self.module.functions[function].derivatives.differentiability = marked;
+        }
         if instance.role == Role::Portable {
             return;
         }
@@ -79,12 +143,14 @@ impl<'a> Lowerer<'_, 'a> {
             let custom = self.checker.custom_derivative(callee, role)?;
             Some(self.instance(Instance { context: instance.context, ..Instance::new(custom) }))
         });
-        let is_primitive = self.checker.decl(callee.id).has_attribute("__primitive");
-        if is_primitive && forward.or(substitute).is_none() && self.checker.body(callee.id).is_some() {
+        if forward.or(substitute).is_none() && self.is_derived_from_body(callee.id) {
             substitute = Some(self.instance(Instance { role: Role::Portable, ..instance.clone() }));
         }
         let derivatives = &mut self.module.functions[function].derivatives;
         (derivatives.forward, derivatives.backward, derivatives.primal_substitute) = (forward, backward, substitute);
+        for custom in [forward, backward].into_iter().flatten() {
+            self.module.functions[custom].derivatives.differentiability = Differentiability::Backward;
+        }
     }
 
     fn link_differential(&mut self, ty: Ty<'a>) {
@@ -94,19 +160,21 @@ impl<'a> Lowerer<'_, 'a> {
         let lowered = self.ty(ty);
         let Type::Struct(id) = self.module.types[lowered] else { return };
         let definition = &self.module.types[id];
-        if definition.differential.is_some()
-            || definition.kind == StructKind::Pair
-            || ty.is_interface()
-            || ty.has_opened()
-        {
+        if definition.differential.is_some() || definition.kind == StructKind::Pair {
             return;
+        }
+        if ty.is_interface() || ty.has_opened() {
+            return self.link_union(id, ty);
         }
         let Some(differential) = self.checker.differential(ty) else { return };
         let differential_type = self.ty(differential);
-        self.module.types[id].differential = Some(Differential { ty: differential_type, zero: None, add: None });
+        let is_pointer_like = self.conforms_to_library(ty, "IDifferentiablePtrType");
+        let linked = Differential { ty: differential_type, is_pointer_like, zero: None, add: None };
+        self.module.types[id].differential = Some(linked);
         self.link_differential(differential);
-        let [zero, add] = ["dzero", "dadd"].map(|name| self.written_requirement(ty, name));
-        self.module.types[id].differential = Some(Differential { ty: differential_type, zero, add });
+        let [zero, add] =
+            ["dzero", "dadd"].map(|name| if is_pointer_like { None } else { self.written_requirement(ty, name) });
+        self.module.types[id].differential = Some(Differential { zero, add, ..linked });
         let mut links: Vec<(u32, Ty<'a>, u32)> = Vec::new();
         match ty.kind() {
             TypeKind::Named(named) => {

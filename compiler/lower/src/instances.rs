@@ -212,7 +212,7 @@ impl<'a> Lowerer<'_, 'a> {
                 self.expose(ty);
             }
             let mut parameter = Parameter::new("self", self.ty(ty), self.direction(input));
-            parameter.no_diff = input.no_diff;
+            parameter.no_diff = input.no_diff || self.has_no_derivative(input.ty);
             if let Some(id) = input.decl {
                 parameter.name = identifier(self.checker.decl(id).name.as_str(), "value");
                 parameter.span = self.user_span(id);
@@ -226,7 +226,8 @@ impl<'a> Lowerer<'_, 'a> {
         }
         let mut function = Function::new(self.member_name(callee.id), parameters, self.result_type(prototype.result));
         function.span = self.user_span(callee.id);
-        function.derivatives.no_diff_result = prototype.signature.result_no_diff;
+        function.derivatives.no_diff_result =
+            prototype.signature.result_no_diff || self.has_no_derivative(prototype.result);
         if !self.checker.is_library(callee.id) && instance.derivatives.is_empty() {
             function.decorations = self.decorations(callee);
         }

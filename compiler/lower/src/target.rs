@@ -1,8 +1,8 @@
 //! Chooses among the variants that the source offers for different targets and stages.
 
 use slangpad_capability::{Platform, Stage};
-use slangpad_check::Decl;
 use slangpad_check::tree::{Stmt, StmtKind, TargetCase};
+use slangpad_check::{Decl, DeclId};
 use slangpad_ir::primitive::Dialect;
 use slangpad_layout::{Memory, Rules};
 use slangpad_syntax::ast::{Modifier, ModifierKind};
@@ -54,6 +54,12 @@ impl<'a> Lowerer<'_, 'a> {
         };
         let is_interpreted = self.options.dialect == Dialect::Interpreter;
         best_of(&|index| !is_interpreted || !has_target_text(cases[index].body)).or_else(|| best_of(&|_| true))
+    }
+
+    /// Whether nothing says what a function does on this target.
+    pub fn is_undefined(&mut self, id: DeclId) -> bool {
+        let decl = *self.checker.decl(id);
+        self.checker.body(id).is_none() && !decl.has_attribute("__primitive") && self.target_intrinsic(&decl).is_none()
     }
 
     /// The text of the best `__target_intrinsic(target, "text")` on a declaration. Without text, it is the name.

@@ -1,11 +1,21 @@
 //! Removes what cannot change a function's result or effects, including variables that are only written.
 
 use crate::primitive::Effects;
-use crate::{Arena, BlockId, Function, Op, Value};
+use crate::{Arena, BlockId, Function, FunctionId, Op, Value};
 
 /// Calls and loops always stay.
 pub fn remove_dead_code(function: &mut Function) {
+    sweep(function, None);
+}
+
+/// Also removes the loops, and the calls of pure functions, whose results nothing needs.
+pub fn remove_unneeded_code(function: &mut Function, is_pure: &dyn Fn(FunctionId) -> bool) {
+    sweep(function, Some(is_pure));
+}
+
+fn sweep(function: &mut Function, is_pure: Option<&dyn Fn(FunctionId) -> bool>) {
     let mut liveness = Liveness {
+        is_pure,
         function,
         parents: function.insts.table(None),
         stores: function.insts.table(Vec::new()),
@@ -20,9 +30,10 @@ pub fn remove_dead_code(function: &mut Function) {
 
 struct Liveness<'a> {
     function: &'a Function,
+    is_pure: Option<&'a dyn Fn(FunctionId) -> bool>,
     /// The instruction whose block holds each instruction.
     parents: Arena<Value, Option<Value>>,
-    /// For each variable, the stores that matter only if it is read.
+    /// For each variable, the writes that matter only if it is read; for each construct, its exits.
     stores: Arena<Value, Vec<Value>>,
     pending: Vec<Value>,
 }
@@ -39,6 +50,21 @@ impl Liveness<'_> {
                 {
                     self.stores[function.root(place)].push(value);
                 }
+                Op::Call { function: callee, ref arguments } if self.is_pure.is_some_and(|is_pure| is_pure(callee)) => {
+                    for root in arguments
+                        .iter()
+                        .filter(|&&argument| function.is_place(argument))
+                        .map(|&place| function.root(place))
+                    {
+                        if matches!(function[root].op, Op::Variable { .. }) {
+                            self.stores[root].push(value)
+                        } else {
+                            self.pending.push(value)
+                        }
+                    }
+                }
+                Op::Break(label) | Op::Continue(label) => self.stores[label].push(value),
+                Op::Loop(_) if self.is_pure.is_some() => {}
                 Op::If { .. } | Op::Choose { .. } | Op::Switch { .. } | Op::Scope(_) => {}
                 _ if op.effects() == Effects::Writes => self.pending.push(value),
                 _ => {}

@@ -189,6 +189,8 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         if derivatives.is_empty() && !self.cx.has_custom_derivative(callee) {
             knowledge
                 .extend(operands.iter().zip(&prototype.inputs).map(|(operand, input)| self.knowledge(operand, input)));
+        } else if derivatives.is_empty() && self.cx.is_undefined(callee.id) {
+            self.cx.reject_undefined(callee.id);
         }
         if knowledge.iter().all(|known| *known == Knowledge::Nothing) {
             knowledge.clear();

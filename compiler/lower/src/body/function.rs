@@ -98,7 +98,10 @@ impl<'b, 'l, 'a> BodyLowerer<'b, 'l, 'a> {
     /// Lowers the body of `callee` in the current frame.
     pub(super) fn run_body(&mut self, callee: DeclRef<'a>, prototype: &Prototype<'a>, inputs: Vec<Operand<'a>>) {
         let Some(statements) = self.load_body(callee) else {
-            self.cx.reject_undefined(callee.id);
+            // A declaration may exist only to carry a derivative. A call of it is reported where it is made.
+            if !self.cx.has_custom_derivative(callee) {
+                self.cx.reject_undefined(callee.id);
+            }
             return self.return_operand(None);
         };
         self.bind(prototype, &inputs);

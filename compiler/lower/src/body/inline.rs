@@ -22,12 +22,9 @@ const WRAPPER_SIZE: usize = 12;
 impl<'a> BodyLowerer<'_, '_, 'a> {
     /// Whether differentiation must see this call, because the callee has derivatives other than its body's.
     pub(super) fn keeps_call(&mut self, callee: DeclRef<'a>) -> bool {
-        let marked = self.cx.differentiability(callee.id);
         self.cx.has_custom_derivative(callee)
-            || marked == Differentiability::Assumed
-            || marked != Differentiability::None
-                && self.cx.checker.decl(callee.id).has_attribute("__primitive")
-                && self.cx.checker.body(callee.id).is_some()
+            || self.cx.differentiability(callee.id) == Differentiability::Assumed
+            || self.cx.is_derived_from_body(callee.id)
     }
 
     pub(super) fn should_inline(&mut self, callee: DeclRef<'a>, prototype: &Prototype<'a>) -> bool {
