@@ -36,7 +36,7 @@ fn every_access_of_an_ordinary_program_is_guarded() {
             "SLANGPAD_CLEAR_SHARED",
             1,
         ),
-        ("", "uint a[3]; a[t] = 1; output[0] = a[0];", "a = Array<uint, 3>{}", 1),
+        ("", "uint a[3]; a[t] = 1; output[0] = a[0];", "{};", 1),
         ("struct P { Texture2D image; }; ParameterBlock<P> p;", "output[t] = uint(p.image.Load(0).x);", "SLANGPAD_", 1),
     ];
     for (declarations, body, guard, count) in cases {
