@@ -91,7 +91,7 @@ impl Cpp {
                 );
                 ("report_hit", "bool", format!("float t, unsigned kind, {} attributes", self.ty(w, ty)), body)
             }
-            RayOp::Call | RayOp::Terminate => return None,
+            RayOp::Call | RayOp::Terminate | RayOp::HitObjectPayload | RayOp::HitObjectAttributes => return None,
         };
         let (name, _) = self.own_name(w, wish);
         self.helper(w, format!("{result} {name}({parameters})"), &mut |_, _| String::clone(&body));

@@ -16,8 +16,8 @@ use slangpad_ir::{
     BinaryOp, EntryPoint, Function, GlobalId, Module, Op, Scalar, Type, TypeId, Types, Value, primitive,
 };
 use slangpad_passes::shading::{
-    addresses_to_integers, declare_payloads, declare_stage_io, index_bytes_as_words, is_odd_matrix,
-    legalize_arithmetic, name_interpolants, read_as_words, replace_narrow_types,
+    addresses_to_integers, alias_dynamic_resources, declare_payloads, declare_stage_io, index_bytes_as_words,
+    is_odd_matrix, legalize_arithmetic, name_interpolants, place_hit_objects, read_as_words, replace_narrow_types,
 };
 use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify, storage};
 use slangpad_source::{Diagnostic, Span};
@@ -49,7 +49,9 @@ struct Glsl<'a> {
 pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnostic> {
     let headers: Vec<_> =
         p.module.entry_points.iter().map(|entry_point| stages::layouts(&p.module, entry_point)).collect();
+    p.run("hit objects", place_hit_objects)?;
     let layout = bind(&mut p, options, is_sampled)?;
+    p.run("dynamic resources", alias_dynamic_resources)?;
     p.run("stage inputs and outputs", |module| declare_stage_io(module, &layout, is_sampled))?;
     name_resources(&mut p, is_sampled)?;
     p.run("interpolants", name_interpolants)?;

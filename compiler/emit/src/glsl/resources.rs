@@ -42,7 +42,10 @@ impl Glsl<'_> {
         });
         let (family, mut operands) = match &w.function()[place].op {
             Op::Primitive { arguments, .. } => {
-                let operands = vec![w.operand(self, arguments[0]), self.integers(w, arguments[1])];
+                let mut operands = vec![w.operand(self, arguments[0]), self.integers(w, arguments[1])];
+                let has_samples =
+                    matches!(w.module.types[w.function().ty(arguments[0])], Type::Texture(image) if image.multisample);
+                operands.extend(arguments.get(2).filter(|_| has_samples).map(|&sample| w.operand(self, sample)));
                 ("imageAtomic", operands)
             }
             _ => ("atomic", vec![w.operand(self, place)]),

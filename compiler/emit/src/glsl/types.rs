@@ -92,6 +92,8 @@ impl Glsl<'_> {
                 }
                 if is_query { "rayQueryEXT" } else { "accelerationStructureEXT" }.into()
             }
+            Type::Opaque(ref opaque) if opaque.name == "HitObject" => "hitObjectNV".into(),
+            Type::Opaque(ref opaque) if opaque.name.starts_with("gl_") => opaque.name.clone(),
             Type::Opaque(ref opaque) => w.unsupported(format_args!("`{}`", opaque.name)).text,
             Type::String => w.unsupported("a string that is not a constant").text,
             Type::Buffer { .. } | Type::ConstantBuffer { .. } | Type::ParameterBlock { .. } => {

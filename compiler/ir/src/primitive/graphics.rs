@@ -18,6 +18,8 @@ pub enum StageOp {
     Interpolate,
     /// `(handle)`: the resource of the result type that a `uint2` descriptor handle names in the heap.
     DescriptorFromHandle,
+    /// `(resource)`: a `__DynamicResource` as the result type.
+    ResourceAs,
 }
 
 const MESH: &[(Keys, Need)] = &[extension("GL_EXT_mesh_shader")];
@@ -115,5 +117,6 @@ pub(super) const ROWS: &[Row] = &[
         Effects::Writes,
         &[spell(HLSL, "DispatchMesh($*)").needing(&[shader_model(65)]), by_back_end(GLSL).needing(MESH)],
     ),
+    stage("resource_as", StageOp::ResourceAs, Effects::Pure, &[by_back_end(GLSL)]),
     stage("descriptor_from_handle", StageOp::DescriptorFromHandle, Effects::Pure, &[by_back_end(HLSL | GLSL)]),
 ];

@@ -9,9 +9,11 @@ mod barrier;
 mod bits;
 mod buffer;
 mod evaluator;
+mod footprint;
 mod graphics;
 mod maths;
 mod ray;
+mod reordering;
 mod row;
 mod spelling;
 mod system;
@@ -37,7 +39,7 @@ pub use wave::WaveOp;
 
 use crate::Scalar;
 
-static FAMILIES: [&[Row]; 10] = [
+static FAMILIES: [&[Row]; 12] = [
     maths::ROWS,
     bits::ROWS,
     system::ROWS,
@@ -48,6 +50,8 @@ static FAMILIES: [&[Row]; 10] = [
     texture::ROWS,
     graphics::ROWS,
     ray::ROWS,
+    reordering::ROWS,
+    footprint::ROWS,
 ];
 
 static BY_NAME: LazyLock<Vec<Primitive>> = LazyLock::new(|| {

@@ -19,6 +19,10 @@ pub enum RayOp {
     ReportHit,
     /// `()`: ends an any-hit shader. GLSL writes it as a statement.
     Terminate,
+    /// `(object, ..., payload)`: a hit object's operation on a payload, which is a place.
+    HitObjectPayload,
+    /// `(object, ..., attributes)`: a hit object's operation on attributes, which are a place if it writes them.
+    HitObjectAttributes,
 }
 
 const MODEL_63: &[(Keys, Need)] = &[shader_model(63)];

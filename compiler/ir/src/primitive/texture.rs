@@ -32,7 +32,7 @@ pub enum TextureOp {
     Load,
     /// Writes `value` at an integer coordinate. `level` is as for `Load`.
     Store,
-    /// The place of the texel at an integer coordinate. Only an atomic operation uses it.
+    /// The place of the texel at an integer coordinate. Only an atomic operation uses it. `level`, if given, is as for `Load`.
     Texel,
     /// A `uint4` for the mip `level` (0 without mips): width, height, depth and layers, with 1 for those it lacks.
     Size,
@@ -68,8 +68,8 @@ impl TextureOp {
             Self::Sample { level, compare } => (true, compare, level),
             Self::Gather { compare, .. } => (true, compare, Level::Zero),
             Self::LevelOfDetail { .. } => (true, false, Level::Implicit),
-            Self::Load | Self::Store | Self::Size => (false, false, Level::Explicit),
-            Self::Texel | Self::Levels | Self::Samples => (false, false, Level::Zero),
+            Self::Load | Self::Store | Self::Size | Self::Texel => (false, false, Level::Explicit),
+            Self::Levels | Self::Samples => (false, false, Level::Zero),
         };
         let mut rest = operands.iter().copied();
         let mut take = |present: bool| if present { rest.next() } else { None };

@@ -80,8 +80,20 @@ struct __${KIND}Heap
 static const __${KIND}Heap ${KIND}DescriptorHeap = {};
 #end
 
+enum __DynamicResourceKind { General, Sampler }
+
+interface __IDynamicResourceCastable<let kind : __DynamicResourceKind> {}
+
+/// A Vulkan binding that each use gives a type to.
+[__builtin_type("opaque")] struct __DynamicResource<let kind : __DynamicResourceKind = __DynamicResourceKind.General>
+{
+    [__primitive("resource_as")] T as<T : IOpaqueDescriptor>();
+    [__primitive("resource_as")] T asOpaqueDescriptor<T : IOpaqueDescriptor>();
+}
+
 extension IOpaqueDescriptor
 {
+    __implicit_conversion(10) [__primitive("resource_as")] __init<let heap : __DynamicResourceKind>(__DynamicResource<heap> resource);
     typealias Handle = DescriptorHandle<This>;
     __implicit_conversion(10) [ForceInline] __init(DescriptorHandle<This> handle) { return getDescriptorFromHandle(handle); }
     #for KIND in Resource, Sampler

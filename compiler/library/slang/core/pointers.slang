@@ -33,6 +33,11 @@ struct ConstBufferPointer<T, let alignment : int = 16>
     __subscript(int index) -> T { get { return pointer[index]; } }
 }
 
+extension uint64_t
+{
+    __init<T, let alignment : int>(vk.BufferPointer<T, alignment> address) { return uint64_t(address.pointer); }
+}
+
 namespace vk
 {
     /// A buffer device address, as DXC spells it.

@@ -69,6 +69,8 @@ void __$NAME<P>(RaytracingAccelerationStructure scene, uint flags, uint instance
 [require(raytracing_raygen_closesthit_miss_callable)] [__primitive("call_shader")] void CallShader<P>(uint index, inout P payload);
 /// Reports a hit at distance `t`, and returns whether it was accepted.
 [require(raytracing_intersection)] [__primitive("report_hit")] bool ReportHit<A>(float t, uint kind, A attributes);
+/// `ReportHit` with each attribute as an argument of its own.
+[ForceInline] bool ReportHitOptix<each A>(float t, uint kind, expand each A attributes) { return ReportHit(t, kind, makeTuple(expand each attributes)); }
 /// Rejects the hit and ends the any-hit shader.
 [require(raytracing_anyhit)] [__primitive("ignore_hit")] void IgnoreHit();
 /// Accepts the hit and stops looking for closer ones.

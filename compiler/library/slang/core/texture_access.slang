@@ -58,6 +58,19 @@ struct __Mip<Texture, T, let N : int>
     __subscript(__Index location, int sampleIndex) -> T { [ForceInline] get { return __load(__Location(location), sampleIndex); } }
 }
 
+#use textures let isCombined : int; __Shape2D; 0; 1; 0; isCombined
+{
+    /// The first sample of the texel at a location whose last component is not used.
+    [ForceInline] T Load(int3 location) { return __load(location.xy, 0); }
+}
+
+#use textures Shape : __ITextureShape1D2D3D; Shape; 0; 0; 1; 0
+{
+    /// Adds to a texel, atomically.
+    [ForceInline] void InterlockedAddF32(__Index location, float value, out float original) { original = __convert<float>(__atomic_add(this[location], __convert<T>(value))); }
+    [ForceInline] void InterlockedAddF32(__Index location, float value) { __atomic_add(this[location], __convert<T>(value)); }
+}
+
 #use textures let isArray : int; __Shape2D; isArray; 1; 1; 0
 {
     __subscript(__Index location, int sampleIndex) -> T

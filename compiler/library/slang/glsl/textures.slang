@@ -44,6 +44,9 @@ typealias samplerShadow = SamplerComparisonState;
     #end
 }
 
+// A texel as four channels.
+[ForceInline] vector<T.Element, 4> __widen<T : ITexelElement>(T texel) { return reinterpret<vector<T.Element, 4>>(texel); }
+
 // A function of any texture `t` whose other arguments are these. `A` is 1 for an array, and `S` is the shape.
 #template texture_function RESULT; NAME; FREE; ARGUMENTS; PARAMETERS; VALUE
 [ForceInline] $RESULT $NAME<T : ITexelElement, S : __ITextureShape, let A : int, let N : int, let F : int$FREE>(
@@ -66,8 +69,8 @@ typealias samplerShadow = SamplerComparisonState;
 // A shadow sampler's reference is the last component of `p`, and a projection divides by the last.
 #each levels
 #each offsets
-#use texture_function T; texture$MODE$OFFSET; ; 0, N, 0, 0, 1; , vector<float, S.dimensions + A> p$BEFORE$TAKE$AFTER; t.Sample$METHOD(p$ARGUMENTS$PASS)
-#use texture_function T; textureProj$MODE$OFFSET; , let P : int; 0, N, 0, 0, 1; , vector<float, P> p$BEFORE$TAKE$AFTER; t.Sample$METHOD(__truncate<S.dimensions + A>(p) / p[P - 1]$ARGUMENTS$PASS)
+#use texture_function vector<T.Element, 4>; texture$MODE$OFFSET; ; 0, N, 0, 0, 1; , vector<float, S.dimensions + A> p$BEFORE$TAKE$AFTER; __widen(t.Sample$METHOD(p$ARGUMENTS$PASS))
+#use texture_function vector<T.Element, 4>; textureProj$MODE$OFFSET; , let P : int; 0, N, 0, 0, 1; , vector<float, P> p$BEFORE$TAKE$AFTER; __widen(t.Sample$METHOD(__truncate<S.dimensions + A>(p) / p[P - 1]$ARGUMENTS$PASS))
 #use texture_function float; texture$MODE$OFFSET; , let P : int; 0, N, 0, 1, 1; , vector<float, P> p$BEFORE$TAKE$AFTER; t.SampleCmp$METHOD(__truncate<S.dimensions + A>(p), p[P - 1]$ARGUMENTS$PASS)
 #use texture_function float; textureProj$MODE$OFFSET; ; 0, N, 0, 1, 1; , float4 p$BEFORE$TAKE$AFTER; t.SampleCmp$METHOD(__truncate<S.dimensions + A>(p) / p.w, p.z / p.w$ARGUMENTS$PASS)
 #end
@@ -77,9 +80,9 @@ typealias samplerShadow = SamplerComparisonState;
 #each offsets
 #use texture_function vector<T.Element, 4>; textureGather$OFFSET; ; 0, N, 0, 0, 1; , vector<float, S.dimensions + A> p$TAKE, int channel = 0; channel == 0 ? t.GatherRed(p$PASS) : channel == 1 ? t.GatherGreen(p$PASS) : channel == 2 ? t.GatherBlue(p$PASS) : t.GatherAlpha(p$PASS)
 #use texture_function vector<T.Element, 4>; textureGather$OFFSET; ; 0, N, 0, 1, 1; , vector<float, S.dimensions + A> p, float reference$TAKE; t.GatherCmp(p, reference$PASS)
-#use texture_function T; texelFetch$OFFSET; , let M : int, let C : int; M, N, 0, 0, C; , vector<int, S.dimensions + A> p, int level$TAKE; t.__load(p, level$PASS)
+#use texture_function vector<T.Element, 4>; texelFetch$OFFSET; , let M : int, let C : int; M, N, 0, 0, C; , vector<int, S.dimensions + A> p, int level$TAKE; __widen(t.__load(p, level$PASS))
 #end
-#use texture_function T; texelFetch; , let C : int; 0, N, 0, 0, C; , vector<int, S.dimensions + A> p; t.__load(p, 0)
+#use texture_function vector<T.Element, 4>; texelFetch; , let C : int; 0, N, 0, 0, C; , vector<int, S.dimensions + A> p; __widen(t.__load(p, 0))
 #use texture_function vector<T.Element, 4>; textureGatherOffsets; ; 0, N, 0, 0, 1; , vector<float, S.dimensions + A> p, vector<int, S.planeDimensions> o[4], int channel = 0; vector<T.Element, 4>(textureGatherOffset(t, p, o[0], channel).w, textureGatherOffset(t, p, o[1], channel).w, textureGatherOffset(t, p, o[2], channel).w, textureGatherOffset(t, p, o[3], channel).w)
 #use texture_function vector<T.Element, 4>; textureGatherOffsets; ; 0, N, 0, 1, 1; , vector<float, S.dimensions + A> p, float reference, vector<int, S.planeDimensions> o[4]; t.GatherCmp(p, reference, o[0], o[1], o[2], o[3])
 
@@ -98,20 +101,33 @@ typealias samplerShadow = SamplerComparisonState;
 #use texture_function vector<int, S.planeDimensions + A>; imageSize; , let M : int; M, N, 1, 0, 0; ; __extent<S.planeDimensions, A>(t.__size(0))
 #use texture_function int; imageSamples; ; 1, N, 1, 0, 0; ; int(t.__samples())
 
-#for MS; SAMPLE; LEVEL
-# 0; ; 0
-# 1; , int sampleIndex; sampleIndex
-#use texture_function T; imageLoad; ; $MS, N, 1, 0, 0; , vector<int, S.dimensions + A> p$SAMPLE; t.__load(p, $LEVEL)
-#use texture_function void; imageStore; ; $MS, N, 1, 0, 0; , vector<int, S.dimensions + A> p$SAMPLE, T value; t.__store(p, $LEVEL, value)
+// The face of a cube array's image shares the third coordinate with its layer.
+#for FREE; SHAPE; ARRAY; MS; LOCATION; SAMPLE; LEVEL
+# , S : __ITextureShape, let A : int; S; A; 0; vector<int, S.dimensions + A>; ; 0
+# , S : __ITextureShape, let A : int; S; A; 1; vector<int, S.dimensions + A>; , int sampleIndex; sampleIndex
+# ; __ShapeCube; 1; 0; int3; ; 0
+#for GENERICS; IMAGE
+# T : ITexelElement, let N : int, let F : int$FREE; _Texture<T, $SHAPE, $ARRAY, $MS, N, 1, 0, 0, F> image, $LOCATION p$SAMPLE
+[ForceInline] vector<T.Element, 4> imageLoad<$GENERICS>($IMAGE) { return __widen(__imageLoad<T>(image, p, $LEVEL)); }
+[ForceInline] void imageStore<$GENERICS>($IMAGE, vector<T.Element, 4> value) { __imageStore(image, p, $LEVEL, reinterpret<T>(value)); }
+#each atomics
+[ForceInline] T.Element imageAtomic$OP<$GENERICS, U>($IMAGE, U value)
+{
+    return __atomic_$ROW(image[p, $LEVEL, true], __convert<T.Element>(value));
+}
+#end
+[ForceInline] T.Element imageAtomicCompSwap<$GENERICS, E, U>($IMAGE, E expected, U value)
+{
+    return __atomic_compare_exchange(image[p, $LEVEL, true], __convert<T.Element>(expected), __convert<T.Element>(value));
+}
+#end
 #end
 
-#use textures Shape : __ITextureShape, let isArray : int; Shape; isArray; 0; 1; 0
+[__primitive("texture_load")] T __imageLoad<T, I, P>(I image, P p, int sampleIndex);
+[__primitive("texture_store")] void __imageStore<T, I, P>(I image, P p, int sampleIndex, T value);
+
+#use textures Shape : __ITextureShape, let isArray : int, let isMS : int; Shape; isArray; isMS; 1; 0
 {
     // An atomic operation sees the first channel alone.
-    __subscript(__Location location, int sampleIndex) -> T.Element { [__primitive("texture_texel")] ref; }
+    __subscript<P>(P location, int sampleIndex, bool isAtomic) -> T.Element { [__primitive("texture_texel")] ref; }
 }
-
-#each atomics
-#use texture_function T.Element; imageAtomic$OP; , U; 0, N, 1, 0, 0; , vector<int, S.dimensions + A> p, U value; __atomic_$ROW(t[p, 0], __convert<T.Element>(value))
-#end
-#use texture_function T.Element; imageAtomicCompSwap; , E, U; 0, N, 1, 0, 0; , vector<int, S.dimensions + A> p, E expected, U value; __atomic_compare_exchange(t[p, 0], __convert<T.Element>(expected), __convert<T.Element>(value))

@@ -143,6 +143,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
                 let operation = if name == "size_of" { Operation::SizeOf } else { Operation::AlignOf };
                 self.footprint(operation, *subject, self.cx.handle_rules().unwrap_or(Rules::Natural), result)
             }
+            ("offset_of", [whole, part], _) => self.offset_of(whole, part, ty),
             ("array_length", [array], _) => {
                 let array = self.cx.ty(array.narrowed().unwrap_or(array).ty);
                 let len = self.cx.module.types.member_count(array).unwrap_or_else(|| {
@@ -177,6 +178,24 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
             _ => return self.string_feature(name, operands, result),
         };
         Operand::new(result, value)
+    }
+
+    /// The bytes from the start of a struct to one of its fields, at any depth.
+    fn offset_of(&mut self, whole: &Operand<'a>, part: &Operand<'a>, ty: TypeId) -> Value {
+        let (whole, mut part) = (self.cx.ty(whole.ty), self.settle(part));
+        let (mut memory, mut offset) = (Memory::new(self.cx.handle_rules().unwrap_or(Rules::Natural)), 0);
+        if let Op::Load(place) = self.function[part].op {
+            part = place;
+        }
+        while self.type_of(part) != whole {
+            let Op::Field { base, index } = self.function[part].op else {
+                self.cx.error(30019, "the second argument of `__offsetOf` must be a field of the first");
+                break;
+            };
+            let owner = self.type_of(base);
+            (offset, part) = (offset + memory.of(&self.cx.module.types, owner).offsets[index as usize], base);
+        }
+        self.ir().number(ty, offset.into())
     }
 
     fn reject_interface_bytes(&mut self, ty: Ty<'a>) {

@@ -13,7 +13,10 @@ pub fn declare_payloads(module: &mut Module) {
         rewrite(&mut module.types, &mut module.functions[id], &mut |b, value| {
             let Op::Primitive { primitive, ref arguments } = b.function[value].op else { return Rewrite::Keep };
             let (name, qualifier, returns) = match primitive.kind() {
-                Kind::Ray(RayOp::Trace | RayOp::TraceMotion) => ("rayPayload", "rayPayloadEXT", true),
+                Kind::Ray(RayOp::Trace | RayOp::TraceMotion | RayOp::HitObjectPayload) => {
+                    ("rayPayload", "rayPayloadEXT", true)
+                }
+                Kind::Ray(RayOp::HitObjectAttributes) => ("hitObjectAttributes", "hitObjectAttributeNV", true),
                 Kind::Ray(RayOp::Call) => ("callableData", "callableDataEXT", true),
                 Kind::Ray(RayOp::ReportHit) => ("hitAttributes", "hitAttributeEXT", false),
                 Kind::Stage(StageOp::DispatchMesh) => ("meshPayload", "taskPayloadSharedEXT", false),
@@ -44,7 +47,7 @@ pub fn declare_payloads(module: &mut Module) {
             b.store(home, sent);
             arguments.extend(returns.then(|| b.i32(location as i32)));
             let result = b.primitive(primitive, arguments, b.ty(value));
-            if returns {
+            if returns && b.function.is_place(data) {
                 let received = b.load(home);
                 b.store(data, received);
             }
