@@ -34,5 +34,6 @@ pub fn compile(args: Args) -> Outcome {
     if let Some(reflection) = &compiled.reflection {
         files::write_json(options.reflection_path.as_deref(), reflection)?;
     }
-    if compiled.code.is_empty() { Ok(()) } else { files::write(options.output.as_deref(), compiled.code.as_bytes()) }
+    let bytes = if compiled.binary.is_empty() { compiled.code.as_bytes() } else { &compiled.binary };
+    if bytes.is_empty() { Ok(()) } else { files::write(options.output.as_deref(), bytes) }
 }

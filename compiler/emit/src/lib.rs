@@ -7,6 +7,8 @@ mod glsl;
 mod hlsl;
 mod metal;
 mod shading;
+#[cfg(feature = "spirv")]
+pub mod spirv;
 mod wgsl;
 pub mod writer;
 

@@ -11,6 +11,9 @@ use crate::{Message, Sources, UsageError};
 pub struct Compiled {
     /// Empty after an error, and without a `-target`.
     pub code: String,
+    /// Takes the place of `code` for `-target spirv`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub binary: Vec<u8>,
     /// In source order.
     pub diagnostics: Vec<Message>,
     /// For each line of `code`, the line of the user's that it came from.

@@ -107,6 +107,7 @@ impl<'j, 'a> Job<'j, 'a> {
         let mut answer = Compiled { diagnostics: sources.report(self.diagnostics, main, self.options), ..self.answer };
         if answer.has_errors() {
             answer.code.clear();
+            answer.binary.clear();
         } else {
             answer.source_map = self.lines.iter().map(|&span| sources.line(span)).collect();
         }
@@ -233,7 +234,8 @@ impl<'j, 'a> Job<'j, 'a> {
             self.pass((), Vec::new())?;
         }
         let options = slangpad_lower::Options {
-            dialect,
+            // SPIR-V has the primitives that GLSL has.
+            dialect: if dialect == Dialect::Spirv { Dialect::Glsl } else { dialect },
             matrix_layout: if self.options.row_major { MatrixLayout::RowMajor } else { MatrixLayout::ColumnMajor },
             platform,
         };
@@ -285,7 +287,17 @@ impl<'j, 'a> Job<'j, 'a> {
         guarded: bool,
     ) -> Option<()> {
         let options = slangpad_emit::Options { guarded, ..slangpad_emit::Options::new(dialect, layout) };
-        let output = slangpad_emit::emit_observed(module, &options, &mut |pass, module| self.observe(pass, module));
+        let output = match dialect {
+            #[cfg(feature = "spirv")]
+            Dialect::Spirv => {
+                let emitted = crate::spirv::emit(module, &options, self.options, &mut |pass, it| self.observe(pass, it));
+                emitted.map(|(output, binary)| {
+                    self.answer.binary = binary;
+                    output
+                })
+            }
+            _ => slangpad_emit::emit_observed(module, &options, &mut |pass, module| self.observe(pass, module)),
+        };
         let slangpad_emit::Output { text, lines, needs } = self.accept(output)?;
         let half = needs.headers.contains(&"cuda_fp16.h");
         self.answer.needs = Needs { half, minimum_sm: needs.architecture.into(), raw_text: needs.raw_text };

@@ -23,6 +23,8 @@ mod job;
 mod message;
 mod options;
 mod request;
+#[cfg(feature = "spirv")]
+mod spirv;
 
 pub use answer::{Compiled, EntryPoint, Needs, PassOutput, Prepared, Program, Ran, SourceLine};
 pub use compiler::Compiler;

@@ -105,6 +105,7 @@ impl<'r> Reader<'r> {
             "-ignore-capabilities" => options.ignore_capabilities = true,
             "-restrictive-capability-check" => options.restrictive_capabilities = true,
             "-fvk-use-scalar-layout" | "-force-glsl-scalar-layout" => options.layout.packing = Packing::Scalar,
+            "-fvk-use-entrypoint-name" => options.keep_entry_point_name = true,
             "-fvk-use-dx-layout" => options.layout.packing = Packing::Direct3D,
             "-fvk-use-c-layout" => options.layout.packing = Packing::C,
             "-parameter-blocks-use-register-spaces" => options.layout.register_spaces = true,

@@ -67,6 +67,8 @@ pub struct Options {
     /// `-Xnvrtc`
     pub nvrtc_args: Vec<String>,
 
+    /// `-fvk-use-entrypoint-name`
+    pub keep_entry_point_name: bool,
     pub(crate) include_paths: Vec<String>,
     pub(crate) entry_points: Vec<EntryRequest>,
     pub(crate) profile: Option<String>,
