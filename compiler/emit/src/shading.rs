@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 use slangpad_ir::primitive::{self, Kind, Reach, TextureOp, TextureOperands};
 use slangpad_ir::{
-    Access, BinaryOp, Function, FunctionId, Global, GlobalId, Module, Op, Scalar, Texture, TextureShape, Type, TypeId,
-    Types, Value,
+    Access, BinaryOp, BufferKind, Function, FunctionId, Global, GlobalId, Module, Op, Scalar, Texture, TextureShape,
+    Type, TypeId, Types, Value,
 };
-use slangpad_layout::{Api, ProgramLayout};
+use slangpad_layout::{Api, ProgramLayout, Rules};
 use slangpad_passes::shading::{
     Passable, bind_parameters, declare_descriptor_heaps, is_odd_matrix, remove_empty_values, resolve_resources,
     specialize_arguments,
@@ -94,6 +94,27 @@ pub fn texel(types: &Types, texture: Texture) -> (Scalar, u32) {
     (types.scalar_of(texture.element).unwrap_or(Scalar::F32), types.member_count(texture.element).unwrap_or(1))
 }
 
+/// The component type of the four-vectors that Vulkan reads from a texture and writes to it.
+pub fn texel_scalar(types: &Types, texture: Texture) -> Scalar {
+    match texel(types, texture).0 {
+        wide @ (Scalar::I64 | Scalar::U64) => wide,
+        scalar if scalar.is_float() => Scalar::F32,
+        scalar if scalar.is_signed() => Scalar::I32,
+        _ => Scalar::U32,
+    }
+}
+
+/// The packing of what a buffer or a pointer refers to.
+pub fn vulkan_rules(options: &slangpad_layout::Options, types: &Types, handle: TypeId) -> Option<Rules> {
+    match types[handle] {
+        Type::Buffer { kind: BufferKind::ByteAddress, .. } => Some(Rules::Std430),
+        Type::Buffer { layout, .. } => Some(options.storage_rules(layout)),
+        Type::ConstantBuffer { layout, .. } => Some(options.constant_rules(layout)),
+        Type::Pointer { .. } => Some(Rules::Natural),
+        _ => None,
+    }
+}
+
 /// How many numbers measure one layer of a texture.
 pub fn rank(texture: Texture) -> usize {
     match texture.shape {
@@ -134,13 +155,18 @@ pub fn image_format(types: &Types, global: &Global, texture: Texture) -> Option<
 }
 
 /// The type of the texture that an operation works on, and its operands by name.
-pub fn texture_operands(w: &Writer, op: TextureOp, arguments: &[Value]) -> Option<(Texture, TextureOperands<Value>)> {
-    let Type::Texture(texture) = w.module.types[w.function().ty(*arguments.first()?)] else { return None };
+pub fn texture_operands(
+    types: &Types,
+    function: &Function,
+    op: TextureOp,
+    arguments: &[Value],
+) -> Option<(Texture, TextureOperands<Value>)> {
+    let Type::Texture(texture) = types[function.ty(*arguments.first()?)] else { return None };
     let mut named = op.operands(texture.combined, arguments)?;
     // A cube takes no offset, so what stands in its place is the clamp, or a zero.
     if texture.shape == TextureShape::Cube {
         let offset = named.offset.take();
-        named.clamp = named.clamp.or(offset.filter(|&offset| w.function().ty(offset) == TypeId::F32));
+        named.clamp = named.clamp.or(offset.filter(|&offset| function.ty(offset) == TypeId::F32));
     }
     Some((texture, named))
 }

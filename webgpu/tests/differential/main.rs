@@ -1,4 +1,4 @@
-//! Runs the GLSL, HLSL and WGSL of each test program on Vulkan, and compares the buffers with the interpreter's.
+//! Runs the SPIR-V, GLSL, HLSL and WGSL of each test program on Vulkan, and compares the buffers with the interpreter's.
 //!
 //! It needs `glslang`, `dxc` and a Vulkan driver, which `scripts/test` installs. `SLANGPAD_PROGRAMS` may name a file of
 //! other programs to try, each on a line with its flags.
@@ -21,7 +21,7 @@ fn main() -> std::process::ExitCode {
         Err(_) => own_programs(),
     };
     let trials = programs.iter().flat_map(|program| {
-        ["glsl", "hlsl", "wgsl"].map(|target| {
+        ["spirv", "glsl", "hlsl", "wgsl"].map(|target| {
             let program = program.clone();
             Trial::ignorable_test(format!("{target} {program}"), move || compare(&program, target))
         })
@@ -43,7 +43,7 @@ fn own_programs() -> Vec<String> {
 
 /// A program that the target cannot express is ignored here: its `// targets:` line says where it must compile.
 fn compare(program: &str, target: &str) -> Result<Completion, Failed> {
-    let words: Vec<_> = program.split_whitespace().collect();
+    let words: Vec<_> = program.split_whitespace().chain(["-fvk-use-entrypoint-name"]).collect();
     let request = Request::new(words[0], &std::fs::read_to_string(words[0])?, &words[1..]);
     let mut compiler = Compiler::with_loader(|path| std::fs::read_to_string(path).ok());
     let Some(expected) = compiler.run(&request, &Frame::default(), RunOptions::default()).result else {
@@ -58,7 +58,10 @@ fn compare(program: &str, target: &str) -> Result<Completion, Failed> {
         pollster::block_on(Session::new(&code, plan, bindings))
     } else {
         let [kernel] = &plan.kernels[..] else { return Ok(Completion::ignored_with("it has several kernels")) };
-        let mut shader = spirv::compile(&code, target, &kernel.name)?;
+        let mut shader = match target {
+            "spirv" => spirv::Shader::own(&prepared.compiled.binary, &kernel.name),
+            _ => spirv::compile(&code, target, &kernel.name)?,
+        };
         if !shader.rebind(&mut bindings, kernel.parameters) {
             return Ok(Completion::ignored_with("it needs a binding that the runner does not make"));
         }

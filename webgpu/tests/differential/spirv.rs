@@ -1,4 +1,4 @@
-//! Takes GLSL and HLSL to SPIR-V with their own compilers, and fits its bindings to a wgpu pipeline.
+//! Takes GLSL and HLSL to SPIR-V with their own compilers, and fits the bindings of any SPIR-V to a wgpu pipeline.
 
 use std::process::Command;
 
@@ -6,9 +6,13 @@ use slangpad_compiler::launch::ResourceId;
 use slangpad_compiler::launch::webgpu::{Bindings, Bound, Usage};
 
 const HEADER_WORDS: usize = 5;
+const OP_TYPE_POINTER: u32 = 32;
+const OP_VARIABLE: u32 = 59;
 const OP_DECORATE: u32 = 71;
 const BINDING: u32 = 33;
 const DESCRIPTOR_SET: u32 = 34;
+const UNIFORM_CLASS: u32 = 2;
+const PUSH_CONSTANT_CLASS: u32 = 9;
 
 /// The runner has no push constants, so they become a uniform buffer here.
 const PUSH_CONSTANTS: u32 = 999;
@@ -36,12 +40,36 @@ pub fn compile(code: &str, target: &str, entry_point: &str) -> Result<Shader, St
     if !ran.status.success() {
         return Err(format!("{}\n{code}", String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat())));
     }
-    let bytes = std::fs::read(folder.path().join("out")).unwrap();
-    let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-    Ok(Shader { words, entry_point: entry_point.into(), has_register_classes: target == "hlsl" })
+    Ok(Shader::new(&std::fs::read(folder.path().join("out")).unwrap(), entry_point, target == "hlsl"))
 }
 
 impl Shader {
+    fn new(bytes: &[u8], entry_point: &str, has_register_classes: bool) -> Self {
+        let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+        Self { words, entry_point: entry_point.into(), has_register_classes }
+    }
+
+    /// slangpad's own SPIR-V, with its push constants moved to a uniform buffer.
+    pub fn own(bytes: &[u8], entry_point: &str) -> Self {
+        let mut shader = Self::new(bytes, entry_point, false);
+        let mut added = Vec::new();
+        for (opcode, class) in [(OP_TYPE_POINTER, 2), (OP_VARIABLE, 3)] {
+            for at in shader.instructions(opcode) {
+                if shader.words[at + class] == PUSH_CONSTANT_CLASS {
+                    shader.words[at + class] = UNIFORM_CLASS;
+                    let decorate =
+                        |(decoration, value)| [4 << 16 | OP_DECORATE, shader.words[at + 2], decoration, value];
+                    let bound = [(DESCRIPTOR_SET, 0), (BINDING, PUSH_CONSTANTS)].into_iter().flat_map(decorate);
+                    added.extend(bound.filter(|_| opcode == OP_VARIABLE));
+                }
+            }
+        }
+        if let Some(&first) = shader.instructions(OP_DECORATE).first() {
+            shader.words.splice(first..first, added);
+        }
+        shader
+    }
+
     /// Numbers the bindings of each set from zero, as wgpu does, on both sides. Returns whether the shader's are all there.
     pub fn rebind(&mut self, bindings: &mut Bindings, parameters: Option<ResourceId>) -> bool {
         bindings.list.retain(|binding| !binding.kernels.is_empty());
@@ -68,11 +96,15 @@ impl Shader {
         })
     }
 
+    /// Where each instruction with this opcode starts.
+    fn instructions(&self, opcode: u32) -> Vec<usize> {
+        let next = |&at: &usize| Some(at + (self.words[at] >> 16) as usize).filter(|&next| next < self.words.len());
+        std::iter::successors(Some(HEADER_WORDS), next).filter(|&at| self.words[at] & 0xffff == opcode).collect()
+    }
+
     /// Each id that has the decoration, and where its value is.
     fn decorations(&self, decoration: u32) -> Vec<(u32, usize)> {
-        let next = |&at: &usize| Some(at + (self.words[at] >> 16) as usize).filter(|&next| next < self.words.len());
-        let starts = std::iter::successors(Some(HEADER_WORDS), next);
-        let wanted = starts.filter(|&at| self.words[at] & 0xffff == OP_DECORATE && self.words[at + 2] == decoration);
+        let wanted = self.instructions(OP_DECORATE).into_iter().filter(|&at| self.words[at + 2] == decoration);
         wanted.map(|at| (self.words[at + 1], at + 3)).collect()
     }
 
@@ -85,7 +117,7 @@ impl Shader {
             spirv: Some((&self.words).into()),
             ..Default::default()
         };
-        // SAFETY: glslang or DXC made the module, and `rebind` found each of its bindings in the pipeline's layout.
+        // SAFETY: a shader compiler made the module, and `rebind` found each of its bindings in the pipeline's layout.
         unsafe { device.create_shader_module_passthrough(descriptor) }
     }
 }

@@ -9,7 +9,7 @@ use slangpad_passes::storage::{Form, Policy};
 
 use super::Glsl;
 use super::declarations::{binding, memory_qualifiers};
-use crate::shading::{dimensions, has_unsized_array, named_global};
+use crate::shading::{dimensions, has_unsized_array, named_global, vulkan_rules};
 use crate::writer::{Expr, Writer, list};
 
 pub(super) struct Storage<'a> {
@@ -34,13 +34,7 @@ fn has_column_major(types: &Types, ty: TypeId) -> bool {
 
 impl Policy for Storage<'_> {
     fn contents(&self, types: &Types, handle: TypeId) -> Option<Rules> {
-        match types[handle] {
-            Type::Buffer { kind: BufferKind::ByteAddress, .. } => Some(Rules::Std430),
-            Type::Buffer { layout, .. } => Some(self.options.storage_rules(layout)),
-            Type::ConstantBuffer { layout, .. } => Some(self.options.constant_rules(layout)),
-            Type::Pointer { .. } => Some(Rules::Natural),
-            _ => None,
-        }
+        vulkan_rules(self.options, types, handle)
     }
 
     fn form(&self, types: &mut Types, ty: TypeId, rules: Rules) -> Form {

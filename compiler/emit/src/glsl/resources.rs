@@ -6,8 +6,7 @@ use slangpad_layout::{Memory, Rules};
 use slangpad_passes::storage::Policy;
 
 use super::Glsl;
-use super::types::texel_scalar;
-use crate::shading::{atomic_scalar, has_levels, present, rank, texel, texture_operands};
+use crate::shading::{atomic_scalar, has_levels, present, rank, texel, texel_scalar, texture_operands};
 use crate::writer::{Expr, Writer};
 
 impl Glsl<'_> {
@@ -71,7 +70,7 @@ impl Glsl<'_> {
     }
 
     pub(super) fn texture(&mut self, w: &mut Writer, op: TextureOp, arguments: &[Value], ty: TypeId) -> Option<Expr> {
-        let (texture, named) = texture_operands(w, op, arguments)?;
+        let (texture, named) = texture_operands(&w.module.types, w.function(), op, arguments)?;
         if matches!(op, TextureOp::Sample { .. } | TextureOp::Gather { .. } | TextureOp::LevelOfDetail { .. }) {
             return self.filter(w, op, texture, named, ty);
         }

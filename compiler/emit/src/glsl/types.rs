@@ -5,7 +5,7 @@ use slangpad_layout::{Memory, Rules};
 use slangpad_source::Span;
 
 use super::Glsl;
-use crate::shading::{dimensions, texel};
+use crate::shading::{dimensions, texel_scalar};
 use crate::writer::Writer;
 
 /// The prefix of the vector types of each of [`Scalar::ALL`].
@@ -157,15 +157,5 @@ impl Glsl<'_> {
             let head = format!("layout(buffer_reference, {packing}, buffer_reference_align = {align}) buffer {name}");
             self.definitions.braced(&head, members, ";", w.span);
         }
-    }
-}
-
-/// The component type of the four-vectors that GLSL reads from a texture and writes to it.
-pub(super) fn texel_scalar(types: &Types, texture: Texture) -> Scalar {
-    match texel(types, texture).0 {
-        wide @ (Scalar::I64 | Scalar::U64) => wide,
-        scalar if scalar.is_float() => Scalar::F32,
-        scalar if scalar.is_signed() => Scalar::I32,
-        _ => Scalar::U32,
     }
 }

@@ -87,7 +87,7 @@ impl Hlsl {
     }
 
     pub(super) fn texture(&mut self, w: &mut Writer, op: TextureOp, arguments: &[Value]) -> Option<Expr> {
-        let (texture, named) = texture_operands(w, op, arguments)?;
+        let (texture, named) = texture_operands(&w.module.types, w.function(), op, arguments)?;
         let object = w.operand(self, named.texture);
         let name = match op {
             TextureOp::Sample { level, compare } => {

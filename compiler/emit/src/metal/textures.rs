@@ -10,7 +10,7 @@ use crate::writer::{COMPONENTS, Expr, Writer, list};
 
 impl Metal {
     pub(super) fn texture(&mut self, w: &mut Writer, op: TextureOp, arguments: &[Value], ty: TypeId) -> Option<Expr> {
-        let (texture, named) = texture_operands(w, op, arguments)?;
+        let (texture, named) = texture_operands(&w.module.types, w.function(), op, arguments)?;
         let global = named_global(w.function(), named.texture);
         let is_depth = texture.shadow || global.is_some_and(|global| self.depth_textures.contains(&global));
         let object = w.operand(self, named.texture);

@@ -59,7 +59,9 @@ fn capability(built_in: BuiltIn, stage: Stage) -> Option<Capability> {
         BaseVertex | BaseInstance | DrawIndex => Capability::DrawParameters,
         ViewIndex => Capability::MultiView,
         DeviceIndex => Capability::DeviceGroup,
-        Layer | ViewportIndex if matches!(stage, Stage::Vertex | Stage::Domain) => Capability::ShaderViewportIndexLayerEXT,
+        Layer | ViewportIndex if matches!(stage, Stage::Vertex | Stage::Domain) => {
+            Capability::ShaderViewportIndexLayerEXT
+        }
         PrimitiveId | Layer if is_fragment => Capability::Geometry,
         ViewportIndex if stage != Stage::Mesh => Capability::MultiViewport,
         SampleId | SamplePosition => Capability::SampleRateShading,
@@ -82,6 +84,9 @@ impl Generator<'_> {
     pub(super) fn system_value(&mut self, global: &Global) -> Slot {
         let text = marks::text_of(global, marks::BUILT_IN).unwrap_or_default();
         match text.trim_matches(['(', ')']).split_once(" - ") {
+            Some(_) if global.kind != GlobalKind::Input || self.shader.entry_point.stage != Stage::Vertex => {
+                self.unsupported("the index of a vertex or an instance as anything but a vertex shader's input")
+            }
             Some((whole, start)) => Slot::Difference(self.referenced(global, whole), self.referenced(global, start)),
             None => Slot::Place(self.referenced(global, text)),
         }
@@ -134,7 +139,8 @@ impl Generator<'_> {
         if let Some(&known) = self.shader.built_ins.get(&(built_in, class)) {
             return Place::new(known, class);
         }
-        let (id, stage) = (self.global_variable(&format!("{built_in:?}"), ty, class, None), self.shader.entry_point.stage);
+        let (id, stage) =
+            (self.global_variable(&format!("{built_in:?}"), ty, class, None), self.shader.entry_point.stage);
         self.shader.built_ins.insert((built_in, class), id);
         self.decorate_with(id, Decoration::BuiltIn, built_in);
         capability(built_in, stage).into_iter().for_each(|capability| self.require(capability));

@@ -67,7 +67,15 @@ impl Generator<'_> {
         if matches!(place.class, Input | Output) && interface.contains(&(place.base, place.class)) {
             return;
         }
-        let is_single = matches!(place.class, PushConstant | ShaderRecordBufferKHR | HitAttributeKHR | TaskPayloadWorkgroupEXT | IncomingRayPayloadKHR | IncomingCallableDataKHR);
+        let is_single = matches!(
+            place.class,
+            PushConstant
+                | ShaderRecordBufferKHR
+                | HitAttributeKHR
+                | TaskPayloadWorkgroupEXT
+                | IncomingRayPayloadKHR
+                | IncomingCallableDataKHR
+        );
         if is_single && interface.iter().any(|other| other.1 == place.class) {
             return self.unsupported(format_args!("a second `{:?}` variable for one entry point", place.class));
         }
@@ -76,7 +84,8 @@ impl Generator<'_> {
 
     pub(super) fn global_variable(&mut self, name: &str, ty: Id, class: StorageClass, initial: Option<Id>) -> Id {
         let pointer = Some(self.pointer_type(class, ty));
-        let id = self.assembly.define(Section::Declarations, Op::Variable, pointer, operands![class; initial], self.span);
+        let id =
+            self.assembly.define(Section::Declarations, Op::Variable, pointer, operands![class; initial], self.span);
         self.name(id, name);
         id
     }
@@ -134,11 +143,10 @@ impl Generator<'_> {
         if is_bound && !types.is_resource(element) {
             return self.unsupported("a shader parameter of this type");
         }
-        if is_bound && element != global.ty && types.inner(global.ty) != Some(element) {
-            return self.unsupported("an array of arrays of resources");
-        }
         let layout = match types[element] {
-            Type::Texture(texture) if texture.access != Access::Read => Layout::Image(self.image_format(global, texture)),
+            Type::Texture(texture) if texture.access != Access::Read => {
+                Layout::Image(self.image_format(global, texture))
+            }
             _ => Layout::Plain,
         };
         let mut ty = self.type_id(global.ty, layout);
@@ -146,7 +154,8 @@ impl Generator<'_> {
         if is_per_vertex {
             ty = self.array_type(ty, 3);
         }
-        let initial = global.initial.as_ref().filter(|_| class == StorageClass::Private && !types.contains_resource(element));
+        let initial =
+            global.initial.as_ref().filter(|_| class == StorageClass::Private && !types.contains_resource(element));
         let initial = initial.map(|initial| self.constant(initial, global.ty));
         let id = self.global_variable(&global.name, ty, class, initial);
         self.require_storage(class, types.inner(element).filter(|_| is_bound).unwrap_or(element));
@@ -173,7 +182,9 @@ impl Generator<'_> {
             {
                 self.decorate(place.base, Decoration::NonWritable);
             }
-            Type::Texture(texture) if texture.access == Access::Write => self.decorate(place.base, Decoration::NonReadable),
+            Type::Texture(texture) if texture.access == Access::Write => {
+                self.decorate(place.base, Decoration::NonReadable)
+            }
             _ => {}
         }
         memory_decorations(&global.decorations).for_each(|decoration| self.decorate(place.base, decoration));
@@ -181,7 +192,9 @@ impl Generator<'_> {
 
     fn decorate_varying(&mut self, id: Id, global: &Global, is_per_vertex: bool) {
         self.decorate_marked(id, global, marks::LOCATION, Decoration::Location);
-        self.decorate_marked(id, global, "vk_index", Decoration::Index);
+        if global.kind == GlobalKind::Output && self.shader.entry_point.stage == Stage::Fragment {
+            self.decorate_marked(id, global, "vk_index", Decoration::Index);
+        }
         match marks::text_of(global, marks::QUALIFIER) {
             Some("patch") => self.decorate(id, Decoration::Patch),
             Some("perprimitiveEXT") => self.decorate(id, Decoration::PerPrimitiveEXT),

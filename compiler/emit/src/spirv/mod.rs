@@ -19,7 +19,7 @@ mod stages;
 mod textures;
 mod types;
 
-use slangpad_ir::primitive::Dialect;
+use slangpad_ir::primitive::{Dialect, Kind};
 use slangpad_ir::{Direction, Function, Module, Op, Type, Types, Value};
 use slangpad_passes::shading::{
     addresses_to_integers, copy_pointer_arguments, declare_payloads, declare_stage_io, index_bytes_as_words,
@@ -89,8 +89,16 @@ pub fn emit(module: Module, options: &Options, settings: Settings, observer: Obs
     generator.finish()
 }
 
+/// Whether a function passes a resource, or needs the very place that it is given and not a copy.
 fn takes_reference(types: &Types, function: &Function) -> bool {
-    function.parameters.iter().any(|it| it.direction == Direction::Ref || types.contains_resource(it.ty))
+    let mut has_atomic = false;
+    function.walk(function.body, &mut |_, inst| {
+        has_atomic |= matches!(&inst.op, Op::Primitive { primitive, arguments }
+            if matches!(primitive.kind(), Kind::Atomic(_)) && matches!(function[function.root(arguments[0])].op, Op::Parameter(_)));
+    });
+    has_atomic
+        || types.contains_resource(function.result)
+        || function.parameters.iter().any(|it| it.direction == Direction::Ref || types.contains_resource(it.ty))
 }
 
 /// No component-wise instruction takes a matrix. A swizzle is stored a component at a time, since another thread may

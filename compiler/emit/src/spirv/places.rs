@@ -133,7 +133,9 @@ impl Generator<'_> {
 
     pub(super) fn load(&mut self, place: &Place, ty: TypeId) -> Id {
         let types = &self.module.types;
-        if !types.is_resource(ty) && types.contains_resource(ty) || place.class == StorageClass::Function && types.is_resource(ty) {
+        if !types.is_resource(ty) && types.contains_resource(ty)
+            || place.class == StorageClass::Function && types.is_resource(ty)
+        {
             return self.unsupported("copying a resource or a ray query");
         }
         let (pointer, stored) = (self.pointer(place, ty), self.type_id(ty, place.layout));
@@ -188,13 +190,12 @@ impl Generator<'_> {
     pub(super) fn index(&mut self, base: Value, index: Value, ty: TypeId) -> Slot {
         let (types, whole) = (&self.module.types, self.ty(base));
         let known = self.body.function.literal(index).and_then(|at| u32::try_from(at.bits).ok());
-        if let Slot::Place(place) = self.slot(base) {
-            let mut place = place.part(self.value(index));
-            if self.body.non_uniform.contains(&index) && types.contains_resource(ty) {
-                self.require_non_uniform(dimensions(types, ty).0, place.class);
-                place.non_uniform = true;
+        match self.slot(base) {
+            Slot::Place(array) if self.is_descriptors(whole) => {
+                return Slot::Place(self.descriptor(array, whole, index));
             }
-            return Slot::Place(place);
+            Slot::Place(place) => return Slot::Place(place.part(self.value(index))),
+            _ => {}
         }
         if let Some(known) = known.filter(|&known| Some(known) < types.member_count(whole)) {
             return self.field(base, known, ty);
@@ -211,6 +212,22 @@ impl Generator<'_> {
             self.store(&copy, whole, base);
         }
         Slot::Value(self.load(&copy.part(index), ty))
+    }
+
+    /// An element of an array of resources, whose dimensions all share one index.
+    fn descriptor(&mut self, mut array: Place, ty: TypeId, index: Value) -> Place {
+        let types = &self.module.types;
+        if self.body.non_uniform.contains(&index) {
+            self.require_non_uniform(dimensions(types, ty).0, array.class);
+            array.non_uniform = true;
+        }
+        let mut position = self.value_as(index, Scalar::U32);
+        if let Some((outer, len)) = array.indices.pop().zip(types.member_count(ty)) {
+            let (uint, len) = (self.plain(TypeId::U32), self.u32(len));
+            let start = self.compute(Op::IMul, uint, operands![outer, len]);
+            position = self.compute(Op::IAdd, uint, operands![start, position]);
+        }
+        array.part(position)
     }
 
     fn require_non_uniform(&mut self, resource: TypeId, class: StorageClass) {
@@ -256,7 +273,7 @@ impl Generator<'_> {
         Place { layout, ..Place::new(self.compute(Op::ConvertUToPtr, pointer, operands![address]), class) }
     }
 
-    /// A value of any integer type, in the shape that it has.
+    /// A scalar or a vector, converted to these components.
     pub(super) fn value_as(&mut self, value: Value, scalar: Scalar) -> Id {
         let (id, shape) = (self.value(value), self.shape(self.ty(value)));
         self.convert(id, shape, scalar)

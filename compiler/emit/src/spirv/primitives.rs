@@ -125,6 +125,11 @@ impl Generator<'_> {
                 }
                 Some(self.extended(by_kind(key, choices), result, operands))
             }
+            // A vector of one is its scalar by now.
+            Recipe::Core([Op::Dot, ..], _) if self.ty(arguments[0]) == ty => {
+                Some(self.arithmetic(Op::FMul, ty, arguments))
+            }
+            Recipe::Core([Op::All | Op::Any, ..], _) if self.ty(arguments[0]) == ty => Some(self.value(arguments[0])),
             Recipe::Core([Op::Dot, ..], _) => Some(self.arithmetic(Op::Dot, ty, arguments)),
             Recipe::Core(choices, capability) => {
                 self.require(capability);
@@ -291,7 +296,8 @@ impl Generator<'_> {
                 self.load(&place.part(index), ty)
             }
             Own::NonOpaque => {
-                let is_opaque = self.ray_query(Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR, None, arguments, ty)?;
+                let is_opaque =
+                    self.ray_query(Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR, None, arguments, ty)?;
                 self.compute(Op::LogicalNot, result, operands![is_opaque])
             }
             Own::VertexPositions(is_committed) => {

@@ -298,9 +298,11 @@ mod tests {
 
     #[test]
     fn every_row_that_lowering_may_choose_has_a_recipe() {
-        let is_offered = |row: &Primitive| Scalar::ALL.into_iter().any(|key| row.is_available(Dialect::Spirv, Some(key)));
+        let is_offered =
+            |row: &Primitive| Scalar::ALL.into_iter().any(|key| row.is_available(Dialect::Glsl, Some(key)));
         let rows = Primitive::all().filter(|row| matches!(row.kind(), Kind::Maths | Kind::Spelled | Kind::Wave(_)));
-        let missing: Vec<_> = rows.filter(is_offered).map(Primitive::name).filter(|name| super::recipe(name).is_none()).collect();
+        let missing: Vec<_> =
+            rows.filter(is_offered).map(Primitive::name).filter(|name| super::recipe(name).is_none()).collect();
         assert_eq!(missing, ["abort"]);
     }
 }

@@ -39,6 +39,9 @@ impl<'a> Generator<'a> {
         let Some((model, capability)) = model(entry_point.stage) else {
             return self.unsupported(format_args!("the {} stage", entry_point.stage.name()));
         };
+        if entry_point.thread_group_size.contains(&0) {
+            return self.unsupported("a thread group of no threads");
+        }
         self.require(Capability::Shader);
         self.require(capability);
         if self.asks_for_derivatives() {
@@ -75,7 +78,9 @@ impl<'a> Generator<'a> {
         let [x, y, z] = entry_point.thread_group_size.map(u128::from);
         let (mode, capability) = match entry_point.stage {
             Stage::Fragment => return,
-            stage if !has_groups(stage) => return self.unsupported(format_args!("derivatives in the {} stage", stage.name())),
+            stage if !has_groups(stage) => {
+                return self.unsupported(format_args!("derivatives in the {} stage", stage.name()));
+            }
             _ if x % 2 == 0 && y % 2 == 0 && !self.has_attribute("DerivativeGroupLinear") => {
                 (ExecutionMode::DerivativeGroupQuadsKHR, Capability::ComputeDerivativeGroupQuadsKHR)
             }
@@ -132,11 +137,14 @@ pub(super) fn modes(module: &Module, entry_point: &EntryPoint) -> Vec<Mode> {
             _ => None,
         })
     };
-    let declared = |table: &[(&str, ExecutionMode)]| table.iter().find(|row| count(&[row.0]).is_some()).map(|row| row.1);
+    let declared =
+        |table: &[(&str, ExecutionMode)]| table.iter().find(|row| count(&[row.0]).is_some()).map(|row| row.1);
 
     let (mut flags, mut counts) = (Vec::new(), Vec::new());
     match entry_point.stage {
-        Stage::Fragment => flags.extend([Some(OriginUpperLeft), attribute("earlydepthstencil").map(|_| EarlyFragmentTests)]),
+        Stage::Fragment => {
+            flags.extend([Some(OriginUpperLeft), attribute("earlydepthstencil").map(|_| EarlyFragmentTests)])
+        }
         Stage::Geometry => {
             let inputs = [
                 ("line", InputLines),
@@ -164,7 +172,10 @@ pub(super) fn modes(module: &Module, entry_point: &EntryPoint) -> Vec<Mode> {
             let topology = word("outputtopology", &[("point", OutputPoints), ("line", OutputLinesEXT)]);
             flags.push(topology.or(Some(OutputTrianglesEXT)));
             counts.push((OutputVertices, count(&["vertices", "OutputVertices"]).unwrap_or(1)));
-            counts.push((OutputPrimitivesEXT, count(&["indices", "OutputIndices", "primitives", "OutputPrimitives"]).unwrap_or(1)));
+            counts.push((
+                OutputPrimitivesEXT,
+                count(&["indices", "OutputIndices", "primitives", "OutputPrimitives"]).unwrap_or(1),
+            ));
         }
         _ => {}
     }

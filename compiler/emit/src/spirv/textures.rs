@@ -1,7 +1,7 @@
 //! Image types, and the instructions that sample, read, write and measure them.
 
 use slangpad_ir::primitive::{Level, TextureOp, TextureOperands};
-use slangpad_ir::{Access, Function, Global, Scalar, Texture, TextureShape, Type, TypeId, Types, Value};
+use slangpad_ir::{Access, Global, Scalar, Texture, TextureShape, Type, TypeId, Value};
 use spv::{Capability, Dim, ImageFormat, ImageOperands, Op, StorageClass};
 
 use super::assembly::{Id, Operand, operands};
@@ -9,7 +9,7 @@ use super::generator::Generator;
 use super::operators::by_kind;
 use super::places::{Place, Slot};
 use super::types::Layout;
-use crate::shading::{has_levels, image_format, rank, texel};
+use crate::shading::{has_levels, image_format, rank, texel, texel_scalar, texture_operands};
 
 const OPERAND_NAMES: &[&str] = &["Bias", "Lod", "Grad", "ConstOffset", "Offset", "ConstOffsets", "Sample", "MinLod"];
 
@@ -42,11 +42,19 @@ impl Generator<'_> {
         let Some(name) = name.filter(|_| is_given || !self.storage.0.unknown_image_formats) else { return Unknown };
         // A format whose numbers are of another kind than the texel's is left to the image that is bound.
         let scalar = texel_scalar(&self.module.types, texture);
-        let kind = if name.ends_with("ui") { Scalar::U32 } else if name.ends_with('i') { Scalar::I32 } else { Scalar::F32 };
-        let fits = by_kind(scalar, [Scalar::F32, Scalar::I32, Scalar::U32, Scalar::U32]) == kind && name.contains("64") == (scalar.bits() == 64);
+        let kind = if name.ends_with("ui") {
+            Scalar::U32
+        } else if name.ends_with('i') {
+            Scalar::I32
+        } else {
+            Scalar::F32
+        };
+        let fits = by_kind(scalar, [Scalar::F32, Scalar::I32, Scalar::U32, Scalar::U32]) == kind
+            && name.contains("64") == (scalar.bits() == 64);
         let name = name.replace('_', "");
         let mut formats = (0..).map_while(ImageFormat::from_u32);
-        let format = formats.find(|format| fits && format!("{format:?}").eq_ignore_ascii_case(&name)).unwrap_or(Unknown);
+        let format =
+            formats.find(|format| fits && format!("{format:?}").eq_ignore_ascii_case(&name)).unwrap_or(Unknown);
         let always_there = [
             Unknown, Rgba32f, Rgba16f, R32f, Rgba8, Rgba8Snorm, Rgba32i, Rgba16i, Rgba8i, R32i, Rgba32ui, Rgba16ui,
             Rgba8ui, R32ui, R64i, R64ui,
@@ -113,7 +121,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn texture(&mut self, op: TextureOp, arguments: &[Value], ty: TypeId) -> Option<Slot> {
-        let Some((texture, named)) = name_texture_operands(&self.module.types, self.body.function, op, arguments) else {
+        let Some((texture, named)) = texture_operands(&self.module.types, self.body.function, op, arguments) else {
             return self.unsupported("this operation on a texture");
         };
         let id = match op {
@@ -130,15 +138,30 @@ impl Generator<'_> {
             TextureOp::Load => self.read(texture, &named, ty)?,
             TextureOp::Store => return self.write(texture, &named).and(None),
             TextureOp::Texel => {
-                let (image, coordinate, sample) = (self.pointer_to(named.texture), self.value(named.coordinate?), self.u32(0));
+                let (image, coordinate, sample) =
+                    (self.pointer_to(named.texture), self.value(named.coordinate?), self.u32(0));
                 let place = self.place(named.texture);
-                if !matches!(place.layout, Layout::Image(ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R64i | ImageFormat::R64ui)) {
-                    return self.unsupported("an atomic operation on a texture whose format is not one channel of 32 or 64 bits");
+                if !matches!(
+                    place.layout,
+                    Layout::Image(
+                        ImageFormat::R32f
+                            | ImageFormat::R32i
+                            | ImageFormat::R32ui
+                            | ImageFormat::R64i
+                            | ImageFormat::R64ui
+                    )
+                ) {
+                    return self.unsupported(
+                        "an atomic operation on a texture whose format is not one channel of 32 or 64 bits",
+                    );
                 }
                 let component = self.plain(ty);
                 let pointer = self.pointer_type(StorageClass::Image, component);
                 let texel = self.compute(Op::ImageTexelPointer, pointer, operands![image, coordinate, sample]);
-                return Some(Slot::Place(Place::new(self.mark_non_uniform(texel, place.non_uniform), StorageClass::Image)));
+                return Some(Slot::Place(Place::new(
+                    self.mark_non_uniform(texel, place.non_uniform),
+                    StorageClass::Image,
+                )));
             }
             TextureOp::Size => self.size(texture, &named),
             TextureOp::Levels if has_levels(texture) => self.query(Op::ImageQueryLevels, texture, &named, 1, None),
@@ -223,7 +246,12 @@ impl Generator<'_> {
     }
 
     /// The operands that name one texel: the image and the coordinate, then the level or the sample.
-    fn address(&mut self, texture: Texture, named: &TextureOperands<Value>, formatless: Capability) -> Option<(Vec<Operand>, Extras)> {
+    fn address(
+        &mut self,
+        texture: Texture,
+        named: &TextureOperands<Value>,
+        formatless: Capability,
+    ) -> Option<(Vec<Operand>, Extras)> {
         let mut coordinate = self.value_as(named.coordinate?, Scalar::I32);
         if let Some(offset) = named.offset {
             let (mut offset, len) = (self.value_as(offset, Scalar::I32), self.shape(self.ty(named.coordinate?)).1);
@@ -283,7 +311,8 @@ impl Generator<'_> {
 
     /// Width, height, depth and layers.
     fn size(&mut self, texture: Texture, named: &TextureOperands<Value>) -> Id {
-        let (rank, level) = (rank(texture) as u32, named.level.filter(|_| has_levels(texture)).map(|it| self.value(it)));
+        let (rank, level) =
+            (rank(texture) as u32, named.level.filter(|_| has_levels(texture)).map(|it| self.value(it)));
         let len = rank + u32::from(texture.array);
         let op = if level.is_some() { Op::ImageQuerySizeLod } else { Op::ImageQuerySize };
         let (size, one, ty) = (self.query(op, texture, named, len, level), self.u32(1), self.numeric(Scalar::U32, 4));
@@ -294,20 +323,4 @@ impl Generator<'_> {
         let lanes = (0..3).map(|axis| if axis < rank { axis } else { 3 }).chain([rank]);
         self.compute(Op::VectorShuffle, ty, operands![padded, padded; lanes])
     }
-}
-
-fn texel_scalar(types: &Types, texture: Texture) -> Scalar {
-    let scalar = texel(types, texture).0;
-    if matches!(scalar, Scalar::I64 | Scalar::U64) { scalar } else { by_kind(scalar, [Scalar::F32, Scalar::I32, Scalar::U32, Scalar::U32]) }
-}
-
-fn name_texture_operands(types: &Types, function: &Function, op: TextureOp, arguments: &[Value]) -> Option<(Texture, TextureOperands<Value>)> {
-    let Type::Texture(texture) = types[function.ty(*arguments.first()?)] else { return None };
-    let mut named = op.operands(texture.combined, arguments)?;
-    // A cube takes no offset, so what stands in its place is the clamp, or a zero.
-    if texture.shape == TextureShape::Cube {
-        let offset = named.offset.take();
-        named.clamp = named.clamp.or(offset.filter(|&offset| function.ty(offset) == TypeId::F32));
-    }
-    Some((texture, named))
 }

@@ -14,7 +14,7 @@ use spv::{Capability, Decoration, ImageFormat, Op, StorageClass};
 use super::assembly::{Id, Operand, Section, operands};
 use super::generator::Generator;
 use super::globals::memory_decorations;
-use crate::shading::dimensions;
+use crate::shading::{dimensions, vulkan_rules};
 
 /// The stride of an array whose elements are empty, which Vulkan does not allow to be zero.
 const EMPTY_STRIDE: u32 = 16;
@@ -46,13 +46,7 @@ pub(super) struct Storage<'a>(pub &'a Options);
 
 impl Policy for Storage<'_> {
     fn contents(&self, types: &Types, handle: TypeId) -> Option<Rules> {
-        match types[handle] {
-            Type::Buffer { kind: BufferKind::ByteAddress, .. } => Some(Rules::Std430),
-            Type::Buffer { layout, .. } => Some(self.0.storage_rules(layout)),
-            Type::ConstantBuffer { layout, .. } => Some(self.0.constant_rules(layout)),
-            Type::Pointer { .. } => Some(Rules::Natural),
-            _ => None,
-        }
+        vulkan_rules(self.0, types, handle)
     }
 
     fn form(&self, types: &mut Types, ty: TypeId, rules: Rules) -> Form {
@@ -164,6 +158,12 @@ impl Generator<'_> {
 
     fn array(&mut self, element: TypeId, len: Option<u32>, layout: Layout) -> Id {
         let types = &self.module.types;
+        // Descriptors come in arrays of one dimension.
+        if let Type::Array { element, len: Some(inner) } = types[element]
+            && self.is_descriptors(element)
+        {
+            return self.array(element, len.map(|len| len.saturating_mul(inner)), layout);
+        }
         let inner = self.type_id(element, layout.of_parts());
         let Some(rules) = layout.rules() else {
             return match len {
@@ -181,6 +181,13 @@ impl Generator<'_> {
         let stride = self.memory(rules).stride(types, element);
         self.decorate_with(id, Decoration::ArrayStride, if stride == 0 { EMPTY_STRIDE } else { stride });
         id
+    }
+
+    /// Whether `ty` is a resource that the host binds, or an array of them.
+    pub(super) fn is_descriptors(&self, ty: TypeId) -> bool {
+        let types = &self.module.types;
+        let element = dimensions(types, ty).0;
+        types.is_resource(element) && !matches!(&types[element], Type::Opaque(opaque) if opaque.name == "RayQuery")
     }
 
     fn structure(&mut self, ty: TypeId, definition: &Struct, layout: Layout) -> Id {
