@@ -24,7 +24,10 @@ const BUILTINS: &str = "
     surf1Dread surf2Dread surf3Dread surf1DLayeredread surf2DLayeredread
     surf1Dwrite surf2Dwrite surf3Dwrite surf1DLayeredwrite surf2DLayeredwrite";
 
-const DECLARED: &str = "
+/// What NVRTC declares, most of which a host compiler does too.
+macro_rules! declared {
+    () => {
+        "
     main std dim3 ptrdiff_t clock_t time_t va_list ulong long1 long2 long3 long4 ulong1 ulong2 ulong3 ulong4 FILE
     abort alloca clock clock64 exit free getc getchar malloc memcpy memset putc putchar puts remove rename rewind
     atomicDec atomicInc atomicSub all any ballot mul24 umul24 mulhi umulhi mul64hi umul64hi saturate trap syncthreads
@@ -39,13 +42,24 @@ const DECLARED: &str = "
     scalb scalbln scalblnf scalbn scalbnf signbit significand sincos sincosf sincospi sincospif sinf sinhf sinpi sinpif
     sqrtf tanf tanhf tgamma tgammaf truncf ullmax ullmin umax umin y0 y0f y1 y1f yn ynf
     tex1D tex2D tex3D tex1Dfetch tex1DLod tex2DLod tex3DLod tex1DGrad tex2DGrad tex3DGrad tex2Dgather tex1DLayered
-    tex2DLayered texCubemap texCubemapLod texCubemapLayered texture surface";
+    tex2DLayered texCubemap texCubemapLod texCubemapLayered texture surface"
+    };
+}
+
+const DECLARED: &str = declared!();
+
+/// The C library's headers bring in more.
+const HOST_DECLARED: &str = concat!(
+    declared!(),
+    " alarm atof atoi atol bsearch calloc div div_t drand48 fclose fflush fopen fputs fread fwrite gets getenv initstate ldiv
+    perror qsort rand random realloc scanf setstate sprintf srand srandom system timespec timeval tmpfile id_t key_t mode_t off_t"
+);
 
 const PREFIXES: &[&str] =
     &["CUDA", "CU_", "cuda", "optix", "OPTIX_", "make_char", "make_int", "make_uint", "make_float", "make_double"];
 
 pub(super) static CUDA: Reserved = Reserved::new(Dialect::Cuda, [KEYWORDS, BUILTINS, DECLARED], PREFIXES);
-pub(super) static CPP: Reserved = Reserved::new(Dialect::Cpp, [KEYWORDS, BUILTINS, DECLARED], &[]);
+pub(super) static CPP: Reserved = Reserved::new(Dialect::Cpp, [KEYWORDS, BUILTINS, HOST_DECLARED], &[]);
 
 pub(super) fn is_keyword(name: &str) -> bool {
     KEYWORDS.split_ascii_whitespace().any(|keyword| keyword == name)

@@ -3,7 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+extern "C" unsigned alarm(unsigned seconds) noexcept;
+
 namespace host {
+
+// A kernel that never ends fails its test.
+static const unsigned deadline = alarm(60);
 
 [[noreturn]] static void fail(const char* why) {
     fputs(why, stderr);
