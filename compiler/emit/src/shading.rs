@@ -8,8 +8,8 @@ use slangpad_ir::{
 };
 use slangpad_layout::{Api, ProgramLayout, Rules};
 use slangpad_passes::shading::{
-    Passable, bind_parameters, declare_descriptor_heaps, is_odd_matrix, remove_empty_values, resolve_resources,
-    specialize_arguments,
+    Passable, bind_parameters, declare_descriptor_heaps, fold_texel_offsets, is_odd_matrix, remove_empty_values,
+    resolve_resources, specialize_arguments,
 };
 use slangpad_passes::{Pipeline, simplify};
 use slangpad_source::{Diagnostic, Span};
@@ -126,7 +126,7 @@ pub fn rank(texture: Texture) -> usize {
 
 /// The format of a writable texture as GLSL names it: the one that the source gives, or else that of its texels.
 pub fn image_format(types: &Types, global: &Global, texture: Texture) -> Option<String> {
-    let given = global.decorations.attribute("format").or(global.decorations.attribute("vk_image_format"));
+    let given = global.decorations.attribute("format");
     if let Some(given) = given.and_then(|format| format.string(0)) {
         let given = given.to_ascii_lowercase();
         let known = match &*given {
@@ -219,6 +219,7 @@ pub fn lacks_on_matrix(types: &Types, function: &Function, value: Value) -> bool
 pub fn name_resources(p: &mut Pipeline, passable: Passable) -> Result<(), Diagnostic> {
     p.run("remove empty values", remove_empty_values);
     p.run("simplify", simplify);
+    p.run("texel offsets", fold_texel_offsets);
     p.run("specialize arguments", |module| specialize_arguments(module, passable));
     p.run("resolve resources", |module| resolve_resources(module, passable))?;
     p.run("remove empty values", remove_empty_values);
@@ -263,5 +264,12 @@ impl Definitions {
             header.append(part);
         }
         w.finish(header, needs)
+    }
+}
+
+/// Refuses a texel offset that is not a constant.
+pub fn require_constant_offset(w: &mut Writer, offset: Option<Value>) {
+    if offset.is_some_and(|offset| w.function().constant(offset).is_none()) {
+        w.unsupported("a texel offset that is not a constant");
     }
 }

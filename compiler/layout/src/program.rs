@@ -62,6 +62,10 @@ impl ProgramLayout {
         for (entry_point, pending) in &mut entry_points {
             binder.complete_entry_point(entry_point, pending);
         }
+        if let Some(span) = binder.layouts.recursion {
+            let error = Diagnostic::error(38205, span, "a struct cannot hold a buffer of itself");
+            binder.diagnostics.push(error.help("use a pointer, or an index into one buffer"));
+        }
         Self {
             options: options.clone(),
             globals,
@@ -129,8 +133,8 @@ impl Binder<'_> {
 
     fn global_layout(&mut self, global: &Global, rules: Rules) -> Rc<TypeLayout> {
         let (options, has) = (self.options, |name| global.decorations.has(name));
-        let is_specialized = ["vk_constant_id", "SpecializationConstant", "vk_specialization_constant"].map(has);
-        if options.has_descriptor_sets() && is_specialized.contains(&true) {
+
+        if options.has_descriptor_sets() && (has("vk_constant_id") || has("vk_specialization_constant")) {
             return Rc::new(TypeLayout {
                 sizes: vec![(Kind::SpecializationConstant, 1)],
                 ..TypeLayout::new(global.ty)
@@ -140,12 +144,8 @@ impl Binder<'_> {
             return self.layouts.of(global.ty, rules);
         };
         let (kind, rules) = match options.api {
-            Api::Vulkan if has("vk_push_constant") || has("push_constant") => {
-                (Kind::PushConstant, options.push_constant_rules(layout))
-            }
-            Api::Vulkan if has("vk_shader_record") || has("shader_record") => {
-                (Kind::ShaderRecord, options.push_constant_rules(layout))
-            }
+            Api::Vulkan if has("vk_push_constant") => (Kind::PushConstant, options.push_constant_rules(layout)),
+            Api::Vulkan if has("vk_shader_record") => (Kind::ShaderRecord, options.push_constant_rules(layout)),
             Api::Direct3D if has("tbuffer") => (Kind::ShaderResource, rules),
             _ => return self.layouts.of(global.ty, rules),
         };
@@ -155,6 +155,14 @@ impl Binder<'_> {
 
     /// Gives `variable` the bindings that its decorations ask for.
     fn claim(&mut self, variable: &mut Variable, decorations: &Decorations, span: Span) {
+        if let Some(attribute) = decorations.attribute("vk_binding")
+            && attribute.int(0) != Some(0)
+            && self.options.has_descriptor_sets()
+            && matches!(self.module.types[variable.layout.ty], Type::ParameterBlock { .. })
+        {
+            let message = "a parameter block takes a whole descriptor set, so its binding must be 0";
+            self.diagnostics.push(Diagnostic::error(39015, attribute.span, message));
+        }
         for binding in self.requested(&variable.layout, decorations) {
             if variable.binding(binding.kind).is_some() {
                 continue;

@@ -1,8 +1,8 @@
 //! Writes a program's layout in the schema of `slangc -reflection-json`.
 
 use slangpad_ir::{
-    Access, AttributeArgument, BufferKind, Decorations, EntryPoint, Module, Op, Scalar, Stage, StructKind, Texture,
-    TextureShape, Type, TypeId, Types,
+    Access, AttributeArgument, BufferKind, Decorations, EntryPoint, Field, Module, Op, Scalar, Stage, StructKind,
+    Texture, TextureShape, Type, TypeId, Types,
 };
 
 use crate::{Binding, Contents, EntryPointLayout, Json, Kind, ProgramLayout, Slot, TypeLayout, UNBOUNDED, Variable};
@@ -96,7 +96,7 @@ struct Reflector<'a> {
     stage: Option<Stage>,
 }
 
-impl Reflector<'_> {
+impl<'a> Reflector<'a> {
     /// `after` is what comes before the variable in its constant buffer or parameter block.
     fn variable(&self, name: &str, decorations: &Decorations, variable: &Variable, after: &[Binding]) -> Json {
         let mut bindings = variable.bindings.clone();
@@ -111,7 +111,7 @@ impl Reflector<'_> {
             described = described.with("semanticName", &*semantic.name.to_ascii_uppercase());
             described = described.with_if(semantic.index > 0, "semanticIndex", semantic.index);
         }
-        let format = decorations.attribute("format").or(decorations.attribute("vk_image_format"));
+        let format = decorations.attribute("format");
         described
             .with_some("format", format.and_then(|format| format.string(0)).map(Json::from))
             .with("type", self.layout(&variable.layout, &[]))
@@ -143,15 +143,16 @@ impl Reflector<'_> {
         let described = match &layout.contents {
             Contents::None => self.plain_type(layout.ty),
             Contents::Fields(variables) => {
+                let is_tuple =
+                    self.types.as_struct(layout.ty).is_some_and(|definition| definition.kind == StructKind::Tuple);
+                let name = |field: &'a Field| match &field.name {
+                    _ if is_tuple => "",
+                    _ if field.decorations.has("base") => "$base",
+                    name => name,
+                };
                 let fields = self.types.fields(layout.ty).iter().zip(variables);
-                let fields = fields.map(|(field, variable)| {
-                    self.variable(
-                        if field.decorations.has("base") { "$base" } else { &field.name },
-                        &field.decorations,
-                        variable,
-                        after,
-                    )
-                });
+                let fields =
+                    fields.map(|(field, variable)| self.variable(name(field), &field.decorations, variable, after));
                 self.head(layout.ty).with("fields", fields.collect::<Vec<_>>())
             }
             Contents::Element(element) => {

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use slangpad_ir::{Access, BufferKind, DataLayout, PackOffset, StructKind, TextureShape, Type, TypeId, Types};
+use slangpad_ir::{Access, BufferKind, DataLayout, Field, PackOffset, StructKind, TextureShape, Type, TypeId, Types};
+use slangpad_source::Span;
 
 use crate::{Api, Binding, Contents, Kind, Memory, Options, Rules, TypeLayout, UNBOUNDED, Variable};
 
@@ -12,11 +13,22 @@ pub(crate) struct TypeLayouts<'a> {
     pub options: &'a Options,
     memories: FxHashMap<Rules, Memory>,
     known: FxHashMap<(TypeId, Rules), Rc<TypeLayout>>,
+    /// The structs being laid out, from the outside in.
+    open: Vec<TypeId>,
+    /// A field through which a struct holds a buffer of itself.
+    pub recursion: Option<Span>,
 }
 
 impl<'a> TypeLayouts<'a> {
     pub fn new(types: &'a Types, options: &'a Options) -> Self {
-        Self { types, options, memories: FxHashMap::default(), known: FxHashMap::default() }
+        Self {
+            types,
+            options,
+            memories: FxHashMap::default(),
+            known: FxHashMap::default(),
+            open: Vec::new(),
+            recursion: None,
+        }
     }
 
     pub fn memory(&mut self, rules: Rules) -> &mut Memory {
@@ -42,7 +54,19 @@ impl<'a> TypeLayouts<'a> {
             },
             Type::Struct(id) => {
                 let fields: Vec<_> = types[id].fields.iter().map(|f| (f.ty, f.decorations.pack_offset)).collect();
-                return self.structure(ty, &fields, rules);
+                if let Some(depth) = self.open.iter().position(|&open| open == ty) {
+                    let next = self.open.get(depth + 1).copied().unwrap_or(ty);
+                    let leads_on = |field: &&Field| {
+                        std::iter::successors(Some(field.ty), |&ty| types.inner(ty)).any(|ty| ty == next)
+                    };
+                    self.recursion =
+                        Some(types[id].fields.iter().find(leads_on).map_or(types[id].span, |field| field.span));
+                    return TypeLayout::new(ty);
+                }
+                self.open.push(ty);
+                let layout = self.structure(ty, &fields, rules);
+                self.open.pop();
+                return layout;
             }
             Type::Array { element, len } => array(ty, self.of(element, rules), len.unwrap_or(UNBOUNDED), options),
             Type::ConstantBuffer { element, layout } => {

@@ -70,7 +70,7 @@ impl Glsl<'_> {
             words.push("pervertexEXT");
         } else if stage != Some(if is_input { Stage::Vertex } else { Stage::Fragment }) {
             let is_exact = !matches!(w.module.types.scalar_of(element), Some(Scalar::F16 | Scalar::F32));
-            let is_flat = has("nointerpolation") || has("flat") || is_exact && stage == Some(Stage::Fragment);
+            let is_flat = has("nointerpolation") || is_exact && stage == Some(Stage::Fragment);
             words.extend(is_flat.then_some("flat").or(has("noperspective").then_some("noperspective")));
             words.extend(["sample", "centroid"].into_iter().find(|word| has(word)));
         }

@@ -6,7 +6,7 @@ use slangpad_layout::{Memory, Rules};
 use slangpad_passes::storage::Policy;
 
 use super::Glsl;
-use crate::shading::{atomic_scalar, has_levels, present, rank, texel, texel_scalar, texture_operands};
+use crate::shading::{atomic_scalar, has_levels, present, rank, require_constant_offset, texel, texel_scalar, texture_operands};
 use crate::writer::{Expr, Writer};
 
 impl Glsl<'_> {
@@ -108,7 +108,7 @@ impl Glsl<'_> {
             _ => {
                 let offset = named.offset.map(|offset| self.integers(w, offset));
                 let name = match offset {
-                    Some(offset) if has_levels(texture) => {
+                    Some(offset) if has_levels(texture) && w.function().constant(named.offset?).is_some() => {
                         operands.push(offset);
                         "texelFetchOffset"
                     }
@@ -158,6 +158,7 @@ impl Glsl<'_> {
                 return Some(Expr::call("textureQueryLod", &operands).member(if is_clamped { "x" } else { "y" }));
             }
         };
+        require_constant_offset(w, named.offset);
         if let Some(reference) = named.reference {
             // The reference is the last component of the coordinate, and never earlier than the third.
             let len = w.module.types.member_count(w.function().ty(named.coordinate?)).unwrap_or(1);

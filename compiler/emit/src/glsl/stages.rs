@@ -38,7 +38,9 @@ pub(super) fn layouts(module: &Module, entry_point: &EntryPoint) -> Vec<String> 
                 ("lineadj", "lines_adjacency"),
                 ("triangleadj", "triangles_adjacency"),
             ];
-            let primitive = primitives.iter().find(|primitive| count(primitive.0, "").is_some());
+            let at_global_scope = |modifier| module.globals.values().any(|global| global.decorations.has(modifier));
+            let primitive =
+                primitives.iter().find(|primitive| count(primitive.0, "").is_some() || at_global_scope(primitive.0));
             inputs.push(primitive.map_or("points", |primitive| primitive.1).into());
             inputs.extend(number("instance").map(|count| format!("invocations = {count}")));
             let streams = [("LineStream", "line_strip"), ("TriangleStream", "triangle_strip")];

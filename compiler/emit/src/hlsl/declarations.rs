@@ -93,7 +93,12 @@ impl Hlsl {
             && let Some(role @ ("Vertices" | "Indices" | "Primitives")) = opaque.name.strip_prefix("Output")
             && let Some((element, count)) = opaque.element().zip(opaque.count())
         {
-            return format!("out {} {} {name}[{count}]", role.to_ascii_lowercase(), self.name_of(w, element));
+            return format!(
+                "out {} {} {name}[{count}]{}",
+                role.to_ascii_lowercase(),
+                self.name_of(w, element),
+                semantic(decorations)
+            );
         }
         let direction = match direction {
             _ if decorations.has("payload") => "in ",

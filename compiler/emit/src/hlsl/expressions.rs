@@ -1,7 +1,7 @@
 //! Where HLSL's expressions differ from C's.
 
 use slangpad_ir::primitive::{Kind, Need, StageOp};
-use slangpad_ir::{BinaryOp, BufferKind, Literal, Op, Scalar, Type, TypeId, Types, Unroll, Value};
+use slangpad_ir::{BinaryOp, BufferKind, Literal, Op, Primitive, Scalar, Type, TypeId, Types, Unroll, Value};
 
 use super::Hlsl;
 use crate::shading::{has_unsized_array, select_by_branch};
@@ -65,12 +65,6 @@ impl Dialect for Hlsl {
                 let Type::Struct(block) = types[function.ty(base)] else { return None };
                 Expr::atom(&self.block_members.get(&block)?[index as usize])
             }
-            // `m[0][1]`, where the writer would put `m[0].y`.
-            Op::Index { base, index } => {
-                let Op::Index { base: matrix, .. } = function[base].op else { return None };
-                let Type::Matrix { .. } = types[function.ty(matrix)] else { return None };
-                w.operand(self, base).index(&w.operand(self, index))
-            }
             Op::Deref(handle) => match types[function.ty(handle)] {
                 Type::Buffer { kind: BufferKind::Storage, .. } => w.operand(self, handle).index(&Expr::atom("0")),
                 Type::Pointer { .. } => w.unsupported("a pointer"),
@@ -106,6 +100,7 @@ impl Dialect for Hlsl {
                 Kind::Atomic(op) => self.atomic(w, value, op, arguments),
                 Kind::Texture(op) => self.texture(w, op, arguments)?,
                 Kind::Stage(StageOp::DescriptorFromHandle) => self.descriptor(w, ty, arguments[0]),
+                Kind::Spelled | Kind::Wave(_) => return self.with_typed_literals(w, primitive, arguments, ty),
                 _ => return None,
             },
             _ => return None,
@@ -146,6 +141,29 @@ const DOUBLE_BITS: &str = "uint64_t slang_double_bits(double value) {
 }";
 
 impl Hlsl {
+    /// DXC picks the 64-bit overload for a bare integer literal, so one that decides the result is written `int(1)`.
+    fn with_typed_literals(
+        &mut self,
+        w: &mut Writer,
+        primitive: Primitive,
+        arguments: &[Value],
+        ty: TypeId,
+    ) -> Option<Expr> {
+        let function = w.function();
+        let mut deciding = arguments.iter().filter(|&&argument| function.ty(argument) == TypeId::I32).peekable();
+        deciding.peek().filter(|_| ty == TypeId::I32 || function.ty(arguments[0]) == TypeId::I32)?;
+        if !deciding.all(|&argument| function.literal(argument).is_some()) {
+            return None;
+        }
+        let template = w.spelling(self, primitive, w.key(arguments, ty))?;
+        let typed = |&argument: &Value| match (w.repeatable(self, argument), function.ty(argument)) {
+            (literal, TypeId::I32) => (Expr::call("int", &[literal]), TypeId::I32),
+            other => other,
+        };
+        let operands: Vec<_> = arguments.iter().map(typed).collect();
+        Some(w.fill(self, template, &operands, ty, &[]))
+    }
+
     fn bitcast(&mut self, w: &mut Writer, operand: Value, ty: TypeId) -> Expr {
         let types = &w.module.types;
         let function = match (types.scalar_of(w.function().ty(operand)), types.scalar_of(ty)) {

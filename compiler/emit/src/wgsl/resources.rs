@@ -6,7 +6,7 @@ use slangpad_layout::{Memory, Rules};
 
 use super::Wgsl;
 use super::types::texel_scalar;
-use crate::shading::{has_levels, named_global, present, rank, texel, texture_operands};
+use crate::shading::{has_levels, named_global, present, rank, require_constant_offset, texel, texture_operands};
 use crate::writer::{COMPONENTS, Expr, Writer, list};
 
 impl Wgsl {
@@ -104,6 +104,7 @@ impl Wgsl {
             TextureOp::Levels | TextureOp::Samples => return Some(Expr::atom("1u")),
             _ => return Some(w.unsupported("this operation on a texture")),
         };
+        require_constant_offset(w, named.offset);
         operands.extend(present(w, self, &[named.offset]));
         let is_scalar = matches!(op, TextureOp::Sample { compare, .. } if compare || is_depth);
         Some(self.narrow(w, texture, is_scalar, Expr::call(name, &operands), ty))

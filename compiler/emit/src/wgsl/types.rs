@@ -1,7 +1,9 @@
 //! WGSL's names for types, and the definitions of structs, each made at its first use.
 
 use slangpad_ir::{Access, Decorations, Scalar, StructId, Texture, TextureShape, Type, TypeId, Types};
+use slangpad_layout::{Memory, Rules};
 use slangpad_passes::shading::marks;
+use slangpad_source::Span;
 
 use super::Wgsl;
 use super::storage::is_underaligned;
@@ -100,10 +102,6 @@ impl Wgsl {
         let is_uniform = self.uniform_structs.contains(&id);
         let mut fields = Vec::new();
         for ((index, field), field_type) in (0..).zip(&definition.fields).zip(field_types) {
-            if field.decorations.pack_offset.is_some() {
-                w.span = field.span;
-                w.unsupported("`packoffset`");
-            }
             let attributes = self.stage_attributes(types, field.ty, &field.decorations);
             // The first field aligns the struct itself, which not every implementation passes on to what holds it.
             let is_aggregate = matches!(types[field.ty], Type::Struct(_) | Type::Array { .. });
@@ -112,6 +110,9 @@ impl Wgsl {
             let align = if is_uniform && is_loose() { "@align(16) " } else { "" };
             let line = format!("{align}{attributes}{}: {field_type},", w.field_name(id, index));
             fields.push((line, field.span));
+        }
+        if definition.fields.iter().any(|field| field.decorations.pack_offset.is_some()) {
+            fields = in_place(w, ty, fields);
         }
         fields.extend(fields.is_empty().then(|| ("unused: i32,".into(), definition.span)));
         self.definitions.braced(&format!("struct {name}"), fields, "", definition.span);
@@ -137,6 +138,27 @@ impl Wgsl {
         }
         text
     }
+}
+
+/// Orders and pads the fields of a uniform block so that each is at its `packoffset`.
+fn in_place(w: &mut Writer, ty: TypeId, lines: Vec<(String, Span)>) -> Vec<(String, Span)> {
+    let (types, mut memory) = (&w.module.types, Memory::new(Rules::Std140));
+    let offsets = memory.of(types, ty).offsets.clone();
+    let mut fields: Vec<_> = offsets.into_iter().zip(types.fields(ty)).zip(lines).collect();
+    fields.sort_by_key(|((offset, _), _)| *offset);
+    let (mut placed, mut end) = (Vec::new(), 0);
+    for ((offset, field), line) in fields {
+        let footprint = memory.of(types, field.ty);
+        if offset < end || offset % footprint.align != 0 || end % 4 != 0 {
+            w.span = field.span;
+            w.unsupported("this `packoffset`");
+        } else if offset > end {
+            placed.push((format!("@size({}) padding_at_{end}: u32,", offset - end), field.span));
+        }
+        placed.push(line);
+        end = offset.saturating_add(footprint.size);
+    }
+    placed
 }
 
 /// The component type of the four-vectors that WGSL reads from a texture and writes to it.

@@ -4,6 +4,7 @@ use slangpad_ir::primitive::Dialect;
 use slangpad_ir::{BinaryOp, Builder, Module, Op, Primitive, Rewrite, Scalar, Type, TypeId, UnaryOp, Value, rewrite};
 
 use super::narrow_types::is_odd_matrix;
+use super::products;
 use super::retype::succeed;
 use crate::{for_each_function, switch_to_branches};
 
@@ -15,6 +16,10 @@ pub fn legalize_arithmetic(module: &mut Module, dialect: Dialect) {
                 Some(result) => succeed(b, value, result),
                 None => Rewrite::Keep,
             },
+            Op::Primitive { primitive, arguments } if dialect != Dialect::Hlsl => {
+                products::expand(b, primitive, &arguments, b.ty(value))
+                    .map_or(Rewrite::Keep, |result| succeed(b, value, result))
+            }
             Op::Unary(UnaryOp::Negate, operand)
                 if dialect == Dialect::Wgsl && b.types.scalar_of(b.ty(value)).is_some_and(Scalar::is_unsigned) =>
             {

@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 use slangpad_ir::{
-    Attribute, DataLayout, Decorations, Direction, Field, Global, GlobalId, GlobalKind, Module, PackOffset, Register,
-    Struct, StructKind, Type, TypeId,
+    Attribute, DataLayout, Decorations, Direction, Field, Global, GlobalId, GlobalKind, Module, Op, PackOffset,
+    Register, Struct, StructKind, Type, TypeId,
 };
 use slangpad_layout::{Api, Binding, Contents, Cursor, Kind, ProgramLayout, Rules, Slot, TypeLayout, is_uniform};
 use slangpad_source::{Diagnostic, Span};
@@ -36,7 +36,26 @@ pub fn bind_parameters(module: &mut Module, layout: &ProgramLayout, passable: Pa
     let mut declarer = Declarer { module, layout, nothing, data_types: FxHashMap::default() };
     let mut nodes = FxHashMap::default();
     scopes.iter().for_each(|scope| declarer.scope(scope, &mut nodes));
-    split_globals(module, &nodes)
+    split_globals(module, &nodes)?;
+    refuse_resources_in_buffers(module)
+}
+
+/// A graphics API's buffer holds only bytes. It is no error to declare one that would hold more, and never use it.
+fn refuse_resources_in_buffers(module: &Module) -> Result<(), Diagnostic> {
+    let types = &module.types;
+    let is_wrong = |ty| matches!(types[ty], Type::Buffer { element, .. } if types.contains_resource(element));
+    for function in module.reachable_functions().into_iter().map(|id| &module.functions[id]) {
+        for value in function.live_values() {
+            if let Op::Global(global) = function[value].op
+                && types.contains(function.ty(value), &is_wrong)
+            {
+                let message = "the elements of a structured buffer cannot hold resources on this target";
+                let error = Diagnostic::error(38204, module.globals[global].span, message);
+                return Err(error.help("store a `DescriptorHandle`, or an index into an array of resources"));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Moves the uniform parameters of an entry point to global scope.

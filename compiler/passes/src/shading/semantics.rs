@@ -49,8 +49,9 @@ fn complete(types: &mut Types, stage: Stage, decorations: &mut Decorations, vari
     }
     let Some(binding) = variable.bindings.first() else { return fields(types, stage, &variable.layout, base) };
     let index = base + binding.index;
-    // HLSL ignores the semantic of a patch, a stream or a mesh output.
-    if has_semantic(types, variable.layout.ty) || types.is_resource(variable.layout.ty) {
+    // HLSL ignores the semantic of a patch, a stream or a mesh output of structs.
+    let holds_struct = types.inner(variable.layout.ty).is_some_and(|element| types.as_struct(element).is_some());
+    if has_semantic(types, variable.layout.ty) || types.is_resource(variable.layout.ty) && holds_struct {
         return fields(types, stage, &variable.layout, index);
     }
     let name = if stage == Stage::Fragment && binding.kind == Kind::VaryingOutput { "SV_Target" } else { "LOCATION" };

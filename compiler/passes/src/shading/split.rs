@@ -230,16 +230,7 @@ pub(super) fn coerce(b: &mut Builder, value: Value, ty: TypeId) -> Value {
     match (len(b, from), len(b, ty), scalar) {
         _ if from == ty => value,
         (have, want, Some(_)) if have == want && b.types.scalar_of(from).is_some() => b.convert(value, ty),
-        (_, Some(rows), _) if matches!(b.types[from], Type::Matrix { .. }) => {
-            let old_rows = b.members(value);
-            let row = b.types.element(ty).unwrap_or(ty);
-            let column = |index| {
-                let column = old_rows.iter().map(|&old| b.member(old, index)).collect();
-                b.construct(row, column)
-            };
-            let rows = (0..rows).map(column).collect();
-            b.construct(ty, rows)
-        }
+        _ if matches!(b.types[from], Type::Matrix { .. }) => transpose(b, value, ty),
         (_, None, _) => {
             let first = b.member(value, 0);
             coerce(b, first, ty)
@@ -256,4 +247,15 @@ pub(super) fn coerce(b: &mut Builder, value: Value, ty: TypeId) -> Value {
             b.construct(ty, parts)
         }
     }
+}
+
+/// The transpose of `matrix`, whose type is `ty`, component by component.
+pub(super) fn transpose(b: &mut Builder, matrix: Value, ty: TypeId) -> Value {
+    let (old_rows, row) = (b.members(matrix), b.types.element(ty).unwrap_or(ty));
+    let mut rows = Vec::new();
+    for index in 0..b.types.member_count(ty).unwrap_or(0) {
+        let column = old_rows.iter().map(|&old| b.member(old, index)).collect();
+        rows.push(b.construct(row, column));
+    }
+    b.construct(ty, rows)
 }
