@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use slangpad_ir::primitive::{self, Kind, Reach, TextureOp, TextureOperands};
 use slangpad_ir::{
-    Access, BinaryOp, BufferKind, Function, FunctionId, Global, GlobalId, Module, Op, Scalar, Texture, TextureShape,
+    Access, BinaryOp, BufferKind, Decorations, Function, FunctionId, Global, GlobalId, Module, Op, Scalar, Texture, TextureShape,
     Type, TypeId, Types, Value,
 };
 use slangpad_layout::{Api, ProgramLayout, Rules};
@@ -271,5 +271,17 @@ impl Definitions {
 pub fn require_constant_offset(w: &mut Writer, offset: Option<Value>) {
     if offset.is_some_and(|offset| w.function().constant(offset).is_none()) {
         w.unsupported("a texel offset that is not a constant");
+    }
+}
+
+/// Whether other groups must see what is written to a resource, or to any field of its elements.
+pub fn is_coherent(types: &Types, global: &Global) -> bool {
+    let asks = |decorations: &Decorations| decorations.has("globallycoherent") || decorations.has("coherent");
+    let has_field = |ty| types.contains(ty, &|part| types.fields(part).iter().any(|field| asks(&field.decorations)));
+    match types[dimensions(types, global.ty).0] {
+        Type::Buffer { access, element, .. } | Type::Texture(Texture { access, element, .. }) => {
+            access != Access::Read && (asks(&global.decorations) || has_field(element))
+        }
+        _ => false,
     }
 }

@@ -120,7 +120,7 @@ impl Glsl<'_> {
         let layout = list(binding(global).into_iter().chain([self.packing(types, rules, contents)]));
         let title = if matches!(block, Block::Members(_)) { name.clone() } else { w.names.ty(&format!("{name}Block")) };
         w.text.gap();
-        w.open(&format!("layout({layout}) {}{keyword} {title}", memory_qualifiers(global)));
+        w.open(&format!("layout({layout}) {}{keyword} {title}", memory_qualifiers(types, global)));
         members.into_iter().for_each(|(line, span)| w.text.line(line, span));
         let has_instance = matches!(block, Block::Member(_) | Block::Instance);
         w.text.close(&if has_instance { format!(" {name}{array};") } else { ";".into() }, w.span);

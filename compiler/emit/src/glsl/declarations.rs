@@ -1,12 +1,12 @@
 //! GLSL's globals, and the signatures of its functions.
 
 use slangpad_ir::{
-    Access, Direction, FunctionId, Global, GlobalId, GlobalKind, Parameter, Scalar, Stage, Type, TypeId,
+    Access, Direction, FunctionId, Global, GlobalId, GlobalKind, Parameter, Scalar, Stage, Type, TypeId, Types,
 };
 use slangpad_passes::shading::marks;
 
 use super::Glsl;
-use crate::shading::{descriptor, dimensions, image_format};
+use crate::shading::{descriptor, dimensions, image_format, is_coherent};
 use crate::writer::{Writer, list};
 
 impl Glsl<'_> {
@@ -34,7 +34,7 @@ impl Glsl<'_> {
                 }
                 layout.extend(format.filter(|format| format != "bgra8"));
                 let access = if texture.access == Access::Write { "writeonly " } else { "" };
-                format!("{}{access}uniform ", memory_qualifiers(global))
+                format!("{}{access}uniform ", memory_qualifiers(types, global))
             }
             (GlobalKind::Parameter, _) if types.is_resource(element) => "uniform ".into(),
             (GlobalKind::Parameter | GlobalKind::Constant, _) => "const ".into(),
@@ -129,7 +129,7 @@ pub(super) fn binding(global: &Global) -> Vec<String> {
 }
 
 /// Each is followed by a space.
-pub(super) fn memory_qualifiers(global: &Global) -> String {
-    let words = [("globallycoherent", "coherent "), ("coherent", "coherent "), ("volatile", "volatile ")];
-    words.iter().filter(|word| global.decorations.has(word.0)).map(|word| word.1).collect()
+pub(super) fn memory_qualifiers(types: &Types, global: &Global) -> String {
+    let words = [(is_coherent(types, global), "coherent "), (global.decorations.has("volatile"), "volatile ")];
+    words.iter().filter(|word| word.0).map(|word| word.1).collect()
 }

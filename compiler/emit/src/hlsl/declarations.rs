@@ -7,6 +7,7 @@ use slangpad_ir::{
 
 use super::Hlsl;
 use super::types::{modifiers, semantic};
+use crate::shading::is_coherent;
 use crate::writer::{COMPONENTS, Writer, list, quoted};
 
 /// Attributes of entry points that HLSL spells as Slang does.
@@ -54,7 +55,7 @@ impl Hlsl {
                 self.block_members.insert(block, names);
             }
             Type::Void | Type::Struct(_) => {
-                let coherent = if global.decorations.has("globallycoherent") { "globallycoherent " } else { "" };
+                let coherent = if is_coherent(types, global) { "globallycoherent " } else { "" };
                 let declarator = self.declarator(w, global.ty, &name);
                 return w.line(format!("{coherent}{declarator}{};", register(global)));
             }

@@ -11,7 +11,7 @@ use crate::shading::{dimensions, has_unsized_array};
 use crate::writer::{Writer, list};
 
 /// Modifiers that HLSL spells as Slang does.
-const MODIFIERS: &str = "globallycoherent precise nointerpolation linear noperspective centroid sample \
+const MODIFIERS: &str = "precise nointerpolation linear noperspective centroid sample \
     point line triangle lineadj triangleadj vertices indices primitives payload";
 
 const BUILT_IN_STRUCTS: [(&str, &[&str]); 2] = [

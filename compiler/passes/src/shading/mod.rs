@@ -20,7 +20,6 @@ mod payloads;
 mod pointer_arguments;
 pub(crate) mod retype;
 mod products;
-mod retype;
 mod semantics;
 mod signature;
 mod small_integers;
