@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use slangpad_ir::{
     BinaryOp, EntryPoint, Function, GlobalId, Module, Op, Scalar, Type, TypeId, Types, Value, primitive,
 };
+use slangpad_layout::ProgramLayout;
 use slangpad_passes::shading::{
     addresses_to_integers, alias_dynamic_resources, declare_payloads, declare_stage_io, index_bytes_as_words,
     is_odd_matrix, legalize_arithmetic, name_interpolants, place_hit_objects, read_as_words, replace_narrow_types,
@@ -47,8 +48,9 @@ struct Glsl<'a> {
 }
 
 pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnostic> {
+    let declared = ProgramLayout::new(&p.module, &options.layout);
     let headers: Vec<_> =
-        p.module.entry_points.iter().map(|entry_point| stages::layouts(&p.module, entry_point)).collect();
+        p.module.entry_points.iter().map(|entry_point| stages::layouts(&p.module, &declared, entry_point)).collect();
     p.run("hit objects", place_hit_objects)?;
     let layout = bind(&mut p, options, is_sampled)?;
     p.run("dynamic resources", alias_dynamic_resources)?;

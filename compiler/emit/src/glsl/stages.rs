@@ -2,6 +2,8 @@
 
 use slangpad_ir::{EntryPoint, Module, Stage, Type};
 
+use slangpad_layout::{Kind, ProgramLayout};
+
 use super::Glsl;
 
 impl Glsl<'_> {
@@ -16,7 +18,7 @@ impl Glsl<'_> {
 }
 
 /// The `layout(...) in;` and `layout(...) out;` lines. It reads the signature, so it comes before the passes.
-pub(super) fn layouts(module: &Module, entry_point: &EntryPoint) -> Vec<String> {
+pub(super) fn layouts(module: &Module, layout: &ProgramLayout, entry_point: &EntryPoint) -> Vec<String> {
     let function = &module.functions[entry_point.function];
     let number = |name| function.decorations.attribute(name).and_then(|attribute| attribute.int(0));
     let word = |name| function.decorations.attribute(name).and_then(|attribute| attribute.string(0));
@@ -67,9 +69,15 @@ pub(super) fn layouts(module: &Module, entry_point: &EntryPoint) -> Vec<String> 
         _ => {}
     }
     if matches!(entry_point.stage, Stage::Compute | Stage::Mesh | Stage::Amplification) {
-        let axes = ['x', 'y', 'z'].into_iter().zip(entry_point.thread_group_size);
-        let given = axes.filter(|&(axis, size)| axis == 'x' || size != 1);
-        inputs.extend(given.map(|(axis, size)| format!("local_size_{axis} = {size}")));
+        let sizes = function.decorations.attribute("numthreads");
+        for ((index, axis), size) in ['x', 'y', 'z'].into_iter().enumerate().zip(entry_point.thread_group_size) {
+            inputs.extend((axis == 'x' || size != 1).then(|| format!("local_size_{axis} = {size}")));
+            // A specialisation constant is given by its name.
+            let name = sizes.and_then(|sizes| sizes.string(index));
+            let constant = module.globals.iter().find(|(_, global)| Some(&*global.name) == name);
+            let id = constant.and_then(|(id, _)| layout.globals[id].as_ref()?.binding(Kind::SpecializationConstant));
+            inputs.extend(id.map(|id| format!("local_size_{axis}_id = {}", id.index)));
+        }
     }
     let lines = [(inputs, "in"), (outputs, "out")].into_iter().filter(|(qualifiers, _)| !qualifiers.is_empty());
     lines.map(|(qualifiers, direction)| format!("layout({}) {direction};", qualifiers.join(", "))).collect()

@@ -50,10 +50,14 @@ impl Wgsl {
         };
         match types[global.ty] {
             _ if array.is_empty() => (space, ty),
+            // The constant buffers of an array are one buffer here.
+            Type::Array { element: inner, len: Some(len) } if inner == element && space == "<uniform>" => {
+                (space, format!("array<{ty}, {len}>"))
+            }
             Type::Array { element: inner, len } if inner == element && space.is_empty() => {
                 (space, format!("binding_array<{}>", list([ty].into_iter().chain(len.map(|len| len.to_string())))))
             }
-            _ => (space, w.unsupported("an array of buffers, or of arrays of resources").text),
+            _ => (space, w.unsupported("an array of storage buffers, or of arrays of resources").text),
         }
     }
 

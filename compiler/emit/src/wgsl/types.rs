@@ -1,6 +1,6 @@
 //! WGSL's names for types, and the definitions of structs, each made at its first use.
 
-use slangpad_ir::{Access, Decorations, Scalar, StructId, Texture, TextureShape, Type, TypeId, Types};
+use slangpad_ir::{Access, Decorations, Field, Scalar, StructId, Texture, TextureShape, Type, TypeId, Types};
 use slangpad_layout::{Memory, Rules};
 use slangpad_passes::shading::marks;
 use slangpad_source::Span;
@@ -100,9 +100,16 @@ impl Wgsl {
         let field_types: Vec<_> = definition.fields.iter().map(|field| self.name_of(w, field.ty)).collect();
         let name = w.struct_name(id);
         let is_uniform = self.uniform_structs.contains(&id);
+        let blend_source =
+            |field: &Field| field.decorations.attribute("vk_index").and_then(|it| it.int(0)).unwrap_or(0);
+        let has_two_sources = definition.fields.iter().any(|field| blend_source(field) > 0);
         let mut fields = Vec::new();
         for ((index, field), field_type) in (0..).zip(&definition.fields).zip(field_types) {
-            let attributes = self.stage_attributes(types, field.ty, &field.decorations);
+            let mut attributes = self.stage_attributes(types, field.ty, &field.decorations);
+            if has_two_sources && field.decorations.has(marks::LOCATION) {
+                self.enable("dual_source_blending");
+                attributes += &format!("@blend_src({}) ", blend_source(field));
+            }
             // The first field aligns the struct itself, which not every implementation passes on to what holds it.
             let is_aggregate = matches!(types[field.ty], Type::Struct(_) | Type::Array { .. });
             let is_loose =

@@ -196,7 +196,8 @@ impl Resolver<'_, '_> {
         if let Op::Primitive { arguments, .. } = &op
             && self.makers.contains_key(&self.before[value.index()])
         {
-            return Rewrite::Replace(arguments[0]);
+            b.function[value].op = Op::Convert(arguments[0]);
+            return Rewrite::Keep;
         }
         if !consumes(&op) {
             op.for_each_operand_mut(|operand| {

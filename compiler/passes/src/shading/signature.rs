@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use slangpad_ir::primitive::{Kind, WaveOp};
 use slangpad_ir::{
-    BinaryOp, Builder, Decorations, Direction, Field, Function, Global, GlobalId, GlobalKind, Module, Op, Parameter,
-    Primitive, Rewrite, Semantic, Stage, Struct, TypeId, Value, rewrite,
+    Arena, BinaryOp, Builder, Decorations, Direction, Field, Function, Global, GlobalId, GlobalKind, Module, Op,
+    Parameter, Primitive, Rewrite, Scalar, Semantic, Stage, Struct, TypeId, Types, Value, rewrite,
 };
 use slangpad_layout::Api;
 
@@ -29,6 +29,9 @@ pub fn globals_to_signature(module: &mut Module, api: Api) {
         all.dedup();
         let Module { types, functions, globals, .. } = module;
         let outputs: Vec<_> = all.iter().copied().filter(|&id| globals[id].kind == GlobalKind::Output).collect();
+        if api == Api::WebGpu && entry_point.stage == Stage::Vertex {
+            assume_position(types, globals, &outputs);
+        }
         let function = &mut functions[entry_point.function];
         if !function.ends_in_exit(function.body) && function.result == TypeId::VOID {
             Builder::new(types, function).statement(Op::Return(None));
@@ -83,6 +86,16 @@ pub fn globals_to_signature(module: &mut Module, api: Api) {
         statics.extend(shared);
     }
     statics.into_iter().for_each(|id| module.globals[id].kind = GlobalKind::Static);
+}
+
+/// A WGSL vertex shader must give a position. If no output says that it is one, the first `float4` is.
+fn assume_position(types: &mut Types, globals: &mut Arena<GlobalId, Global>, outputs: &[GlobalId]) {
+    let float4 = types.vector(Scalar::F32, 4);
+    if !outputs.iter().any(|&id| marks::text_of(&globals[id], marks::BUILT_IN) == Some("position"))
+        && let Some(&first) = outputs.iter().find(|&&id| globals[id].ty == float4)
+    {
+        globals[first].decorations.attributes.push(marks::text(marks::BUILT_IN, &["position", ""]));
+    }
 }
 
 /// A system value can be only one parameter, however many inputs ask for it.
