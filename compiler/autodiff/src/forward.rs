@@ -50,17 +50,25 @@ impl Differentiator<'_> {
     }
 }
 
-/// Reads the second half of each pair that comes in.
+/// Reads the second half of each pair that comes in, ahead of everything else.
 pub(crate) fn incoming_tangents<'b>(
     builder: &mut Builder,
     bindings: impl IntoIterator<Item = &'b Binding>,
 ) -> FxHashMap<Value, Value> {
-    let tangent = |binding: &Binding| {
-        let input = binding.input?;
-        let tangent = builder.field(binding.parameter, 1);
-        Some((input, builder.read(tangent)))
-    };
-    bindings.into_iter().filter_map(tangent).collect()
+    let (block, tangents) = builder.nested(|builder| {
+        let tangent = |binding: &Binding| {
+            let input = binding.input?;
+            let tangent = builder.field(binding.parameter, 1);
+            let tangent = builder.read(tangent);
+            builder.function[tangent].name =
+                Some(derivative_name(builder.function, input)).filter(|name| !name.is_empty());
+            Some((input, tangent))
+        };
+        bindings.into_iter().filter_map(tangent).collect()
+    });
+    let reads = std::mem::take(&mut builder.function[block]);
+    builder.function[builder.block].splice(..0, reads);
+    tangents
 }
 
 impl Sweep for ForwardSweep<'_, '_> {

@@ -14,7 +14,7 @@ mod rules;
 mod summary;
 
 use rustc_hash::FxHashMap;
-use slangpad_ir::simplify::{forward_stores, promote_variables, remove_unneeded_code};
+use slangpad_ir::simplify::{forward_stores, promote_variables, remove_unneeded_code, simplify_parts};
 use slangpad_ir::{Differentiability, Function, FunctionId, Mode, Module};
 use slangpad_source::{Diagnostic, Span};
 
@@ -170,6 +170,7 @@ impl<'m> Differentiator<'m> {
 }
 
 fn tidy(module: &mut Module, function: &mut Function, is_pure: &dyn Fn(FunctionId) -> bool) {
+    simplify_parts(&module.types, function);
     forward_stores(&mut module.types, function);
     remove_unneeded_code(function, is_pure);
     promote_variables(function);

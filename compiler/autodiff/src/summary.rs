@@ -3,7 +3,7 @@
 
 use std::ops::BitOrAssign;
 
-use slangpad_ir::primitive::Effects;
+use slangpad_ir::primitive::{AtomicOp, Effects, Kind};
 use slangpad_ir::{Access, Differentiability, Direction, Function, FunctionId, GlobalKind, Mode, Op, Type, Value};
 use slangpad_source::{Diagnostic, Span};
 
@@ -108,6 +108,11 @@ impl Differentiator<'_> {
                 }
                 _ => summary.is_volatile = true,
             },
+            Op::Primitive { primitive, ref arguments } if primitive.kind() == Kind::Atomic(AtomicOp::Load) => {
+                summary.reads_writable_buffers = true;
+                summary.is_volatile =
+                    !arguments.iter().all(|&place| matches!(function[function.root(place)].op, Op::Element { .. }));
+            }
             Op::Primitive { primitive, .. } => match primitive.effects() {
                 Effects::Pure => {}
                 Effects::Reads => summary.reads_writable_buffers = true,

@@ -168,6 +168,36 @@ impl Function {
         }
     }
 
+    /// Whether two places may share memory, as far as their roots and their constant steps show.
+    pub fn may_overlap(&self, first: Value, second: Value) -> bool {
+        let (first_root, second_root) = (self.root(first), self.root(second));
+        let is_one_root = match (&self[first_root].op, &self[second_root].op) {
+            (Op::Variable { .. }, _) => first_root == second_root,
+            (Op::Element { .. } | Op::Deref(_), Op::Element { .. } | Op::Deref(_)) => {
+                self.ty(first_root) == self.ty(second_root)
+            }
+            (first, second) => first == second,
+        };
+        is_one_root
+            && !self
+                .steps(first)
+                .into_iter()
+                .zip(self.steps(second))
+                .any(|(a, b)| a.zip(b).is_some_and(|(a, b)| a != b))
+    }
+
+    /// The way from a place's root to it, with `None` for an index that is not constant.
+    fn steps(&self, place: Value) -> Vec<Option<u64>> {
+        let (base, step) = match self[place].op {
+            Op::Field { base, index } => (base, Some(index.into())),
+            Op::Index { base, index } => (base, self.literal(index).map(|index| index.bits)),
+            _ => return Vec::new(),
+        };
+        let mut steps = self.steps(base);
+        steps.push(step);
+        steps
+    }
+
     pub fn constant(&self, value: Value) -> Option<&Constant> {
         match &self[value].op {
             Op::Constant(constant) => Some(constant),

@@ -324,7 +324,10 @@ impl Types {
         let differential = self.differential(primal)?;
         let field = |name, ty, index| Field { derivative: Some(index), ..Field::new(name, ty) };
         let fields = vec![field("p", primal, 0), field("d", differential, 1)];
-        let id = self.structs.push(Struct { kind: StructKind::Pair, ..Struct::new("DifferentialPair", fields) });
+        let spelling = format!("DifferentialPair<{}>", self.spell(primal));
+        let words: Vec<_> = spelling.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let named = Struct::new(words.join("_"), fields);
+        let id = self.structs.push(Struct { kind: StructKind::Pair, spelling, ..named });
         let pair = self.intern(Type::Struct(id));
         self.pairs.insert(primal, pair);
         let is_pointer_like = self.is_pointer_like(primal);

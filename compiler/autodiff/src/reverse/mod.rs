@@ -107,7 +107,15 @@ impl Differentiator<'_> {
             Op::Loop(repeat) => {
                 let (start, one) = (builder.i32(0), builder.i32(1));
                 let counter = builder.variable("passes", TypeId::I32, Some(start));
-                builder.function[builder.block].push(value);
+                // The loop's own counter stays next to it, so that the two still print as a `for`.
+                let block = builder.block;
+                if let [.., before, _] = builder.function[block][..]
+                    && matches!(builder.function[before].op, Op::Variable { .. })
+                {
+                    let last = builder.function[block].len() - 1;
+                    builder.function[block].swap(last - 1, last);
+                }
+                builder.function[block].push(value);
                 notes.loops.insert(value, (counter, builder.load(counter)));
                 builder.block = repeat.step;
                 let count = builder.load(counter);

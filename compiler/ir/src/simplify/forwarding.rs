@@ -56,14 +56,19 @@ impl Forwarder<'_> {
             let position = function[block].len();
             match function[value].op {
                 Op::Variable { initial: Some(initial) } if self.is_tracked(value) => {
-                    held.insert(value, Held { value: initial, unread_store: None });
+                    held.insert(value, Held { value: initial, unread_store: Some(position) });
                 }
                 Op::Store { place, value } if self.is_tracked(place) => {
                     if held.get(&place).is_some_and(|old| old.value == value) {
                         continue;
                     }
                     let old = held.insert(place, Held { value, unread_store: Some(position) });
-                    overwritten.extend(old.and_then(|old| old.unread_store));
+                    match old.and_then(|old| old.unread_store) {
+                        Some(at) if function[block][at] == place => {
+                            self.builder.function[place].op = Op::Variable { initial: None }
+                        }
+                        unread => overwritten.extend(unread),
+                    }
                 }
                 Op::Load(place) if self.is_tracked(place) => _ = held.insert(place, Held { value, unread_store: None }),
                 _ => {

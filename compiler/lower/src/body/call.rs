@@ -3,7 +3,7 @@
 use slangpad_check::tree::{Derivative, Expr};
 use slangpad_check::{self as check, AccessorKind, DeclRef, Ty, TypeKind};
 use slangpad_ir::simplify::fold;
-use slangpad_ir::{Direction, FunctionId, Op, TypeId, Value};
+use slangpad_ir::{Direction, FunctionId, TypeId, Value};
 
 use super::BodyLowerer;
 use super::operand::{Form, Operand, WriteBacks};
@@ -129,10 +129,42 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         self.split_over(callee.args, &operands, ty, &mut |b, operands, ty| {
             let callee = b.decided_ref(callee);
             match b.cx.checker.implementation(callee) {
+                Some(witness) if witness.id != callee.id && b.is_differentiable && derivatives.is_empty() => {
+                    b.invoke_as_declared(callee, witness, operands).converted(ty)
+                }
                 Some(callee) => b.invoke_implementation(callee, derivatives, operands).converted(ty),
                 None => b.invoke_on_interface(callee, derivatives, operands, ty),
             }
         })
+    }
+
+    /// A call through one of the user's interfaces carries only the derivatives that the requirement has room for.
+    fn invoke_as_declared(
+        &mut self,
+        requirement: DeclRef<'a>,
+        witness: DeclRef<'a>,
+        operands: &[Operand<'a>],
+    ) -> Operand<'a> {
+        let signature = *self.cx.checker.signature(requirement.id);
+        let is_users = !self.cx.checker.is_library(requirement.id);
+        let mut is_opaque =
+            |ty: Ty<'a>| is_users && ty.is_abstract() && !ty.is_pack() && self.cx.checker.differential(ty).is_none();
+        let declared = signature
+            .this
+            .into_iter()
+            .chain(signature.params.iter().map(|parameter| (parameter.ty, parameter.direction)));
+        let declared = declared.take_while(|(ty, _)| !ty.is_pack());
+        let stops: Vec<_> =
+            declared.map(|(ty, direction)| direction == check::Direction::In && is_opaque(ty)).collect();
+        let stops_result = is_opaque(signature.result);
+        let mut operands = operands.to_vec();
+        for (operand, _) in operands.iter_mut().zip(stops).filter(|&(_, stops)| stops) {
+            if !self.cx.has_identity(operand.ty) && self.cx.checker.differential(operand.ty).is_some() {
+                *operand = self.detach(operand.clone());
+            }
+        }
+        let result = self.invoke_implementation(witness, &[], &operands);
+        if stops_result && self.cx.checker.differential(result.ty).is_some() { self.detach(result) } else { result }
     }
 
     /// A requirement whose `This` is an interface, as when that is a generic argument: `this` says what to call.
@@ -270,7 +302,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         // Passing the address of two places that overlap would not be the copying in and out that Slang promises.
         let places = arguments.clone();
         let overlaps = |b: &Self, index| {
-            copied.iter().any(|&(other, _)| other != index && b.may_overlap(places[index], places[other]))
+            copied.iter().any(|&(other, _)| other != index && b.function.may_overlap(places[index], places[other]))
         };
         let overlapping: Vec<_> = copied.iter().map(|&(index, _)| overlaps(self, index)).collect();
         for ((index, mut own), overlaps) in copied.into_iter().zip(overlapping).rev() {
@@ -282,30 +314,5 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
             write_backs.append(&mut own);
         }
         arguments
-    }
-
-    fn may_overlap(&self, first: Value, second: Value) -> bool {
-        let path = |mut place: Value| {
-            let mut steps = Vec::new();
-            loop {
-                match self.function[place].op {
-                    Op::Field { base, index } => (steps.push(Some(u64::from(index))), place = base),
-                    Op::Index { base, index } => {
-                        (steps.push(self.function.literal(index).map(|at| at.bits)), place = base)
-                    }
-                    _ => return (place, steps),
-                };
-            }
-        };
-        let ((first, first_steps), (second, second_steps)) = (path(first), path(second));
-        let is_one_root = match (&self.function[first].op, &self.function[second].op) {
-            (Op::Variable { .. }, _) => first == second,
-            (Op::Element { .. } | Op::Deref(_), Op::Element { .. } | Op::Deref(_)) => {
-                self.type_of(first) == self.type_of(second)
-            }
-            (first, second) => first == second,
-        };
-        let mut steps = first_steps.iter().rev().zip(second_steps.iter().rev());
-        is_one_root && !steps.any(|(a, b)| a.is_some() && b.is_some() && a != b)
     }
 }

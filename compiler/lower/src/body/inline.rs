@@ -42,8 +42,11 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         match self.wrapper_size(body.statements) {
             _ if decl.has_attribute("__unsafeForceInlineEarly") => true,
             _ if is_library && (takes_place || decl.has_attribute("ForceInline")) => true,
-            _ if (is_synthesised || self.wants_constant) && decl.kind == DeclKind::Constructor => {
-                self.field_assignments(body.statements).is_some()
+            _ if (is_synthesised || is_library || self.wants_constant)
+                && decl.kind == DeclKind::Constructor
+                && self.field_assignments(body.statements).is_some() =>
+            {
+                true
             }
             Some(0) => is_library || !body.statements.is_empty(),
             Some(_) if self.wants_constant => self.function.insts.len() < MAX_FOLDED,
