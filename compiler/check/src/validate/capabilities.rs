@@ -2,7 +2,7 @@
 
 use super::{visit_expression, visit_expressions};
 use crate::decl::{DeclId, DeclKind, DeclRef, DerivativeRole};
-use crate::tree::{Expr, ExprKind, Stmt, StmtKind, TargetCase};
+use crate::tree::{Derivative, Expr, ExprKind, Stmt, StmtKind, TargetCase};
 use crate::{AccessorKind, Checker, EntryPoint, Program, Ty};
 use slangpad_capability::{Platform, Requirement, Shortfall, Stage};
 use slangpad_source::{Diagnostic, Span};
@@ -132,10 +132,15 @@ impl<'a> Checker<'a> {
         match expr.kind {
             ExprKind::Call { callee, derivatives, .. } => {
                 used(callee.id, expr.span);
-                for role in DerivativeRole::ALL.into_iter().filter(|_| !derivatives.is_empty()) {
-                    self.custom_derivative(callee, role)
-                        .into_iter()
-                        .for_each(|derivative| used(derivative.id, expr.span));
+                for derivative in derivatives {
+                    let role = if *derivative == Derivative::Forward {
+                        DerivativeRole::Forward
+                    } else {
+                        DerivativeRole::Backward
+                    };
+                    let claimed = self.validation.claimed.get(&(callee.id, role)).copied();
+                    let named = self.named_derivative(callee.id, role).map(|derivative| derivative.id);
+                    claimed.or(named).into_iter().for_each(|derivative| used(derivative, expr.span));
                 }
             }
             ExprKind::Storage { decl, .. } => {

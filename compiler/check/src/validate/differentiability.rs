@@ -32,13 +32,13 @@ impl<'a> Checker<'a> {
     pub(super) fn note_claims(&mut self, id: DeclId) {
         for role in DerivativeRole::ALL {
             if let Some(original) = self.attempt(|checker| checker.claimed_original(id, role)).flatten() {
-                self.validation.claimed.insert((original.id, role));
+                self.validation.claimed.insert((original.id, role), id);
             }
         }
     }
 
     pub(super) fn has_custom_derivative(&mut self, id: DeclId, role: DerivativeRole) -> bool {
-        self.validation.claimed.contains(&(id, role)) || self.named_derivative(id, role).is_some()
+        self.validation.claimed.contains_key(&(id, role)) || self.named_derivative(id, role).is_some()
     }
 
     pub(super) fn modes(&mut self, id: DeclId) -> Modes {

@@ -95,6 +95,9 @@ impl<'a> Checker<'a> {
             return;
         }
         for &field in self.fields(self.identity(id)) {
+            if self.bit_width(field).is_some() {
+                continue;
+            }
             let ty = self.variable_type(field);
             let later =
                 ty.find(&mut |part| part.as_named().is_some_and(|named| named.id >= id && !self.is_library(named.id)));

@@ -28,8 +28,8 @@ use slangpad_source::Diagnostic;
 #[derive(Default)]
 pub(crate) struct Findings<'a> {
     needs: FxHashMap<DeclId, capabilities::Needs<'a>>,
-    /// The functions that some `[ForwardDerivativeOf]` or its kin names.
-    claimed: FxHashSet<(DeclId, DerivativeRole)>,
+    /// The functions that some `[ForwardDerivativeOf]` or its kin names, each with the one that names it.
+    claimed: FxHashMap<(DeclId, DerivativeRole), DeclId>,
     /// Whether any `[require]` has been seen. Without one, no two needs can conflict.
     has_requirements: bool,
 }

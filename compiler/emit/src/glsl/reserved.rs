@@ -32,6 +32,10 @@ const DECLARED: &str = "
 const PREFIXES: &[&str] = &[
     "gl_",
     "GL_",
+    "subgroup",
+    "rayQuery",
+    "hitObject",
+    "imageAtomic",
     "mat2x",
     "mat3x",
     "mat4x",

@@ -22,8 +22,7 @@ pub(super) type Dialects = u8;
 pub(super) const CUDA: Dialects = 1 << Dialect::Cuda as u8;
 pub(super) const CPP: Dialects = 1 << Dialect::Cpp as u8;
 pub(super) const HLSL: Dialects = 1 << Dialect::Hlsl as u8;
-/// SPIR-V has the rows that GLSL has; its back end maps their names to instructions.
-pub(super) const GLSL: Dialects = 1 << Dialect::Glsl as u8 | 1 << Dialect::Spirv as u8;
+pub(super) const GLSL: Dialects = 1 << Dialect::Glsl as u8;
 pub(super) const WGSL: Dialects = 1 << Dialect::Wgsl as u8;
 pub(super) const METAL: Dialects = 1 << Dialect::Metal as u8;
 pub(super) const INTERPRETER: Dialects = 1 << Dialect::Interpreter as u8;

@@ -21,10 +21,7 @@ struct ${NAME}DataLayout : IBufferDataLayout {}
 }
 
 /// Uniform data and resources that are bound together, in a descriptor set or register space of their own.
-[__builtin_type("parameter_block")] [__pointer_like] struct ParameterBlock<T> : IOpaqueDescriptor
-{
-    #use descriptor Buffer; Read
-}
+[__builtin_type("parameter_block")] [__pointer_like] struct ParameterBlock<T> {}
 
 /// Uniform data that is bound as a texture.
 [__builtin_type("opaque")] [__pointer_like] struct TextureBuffer<T> {}

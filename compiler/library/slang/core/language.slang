@@ -34,7 +34,7 @@ bool __isInt<T>() { return __isSignedInt<T>() || __isUnsignedInt<T>(); }
 [__primitive("same_type")] bool __type_equals<T, U>();
 [__primitive("size_of")] int __sizeOf<T>();
 [__primitive("align_of")] int __alignOf<T>();
-[__primitive("offset_of")] int __offsetOf<T, F>(__constref T whole, __constref F field);
+[__primitive("offset_of")] int __offsetOf<T, F>(T whole, F field);
 int __sizeOf<T>(T value) { return __sizeOf<T>(); }
 int __alignOf<T>(T value) { return __alignOf<T>(); }
 

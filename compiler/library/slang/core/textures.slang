@@ -97,13 +97,13 @@ typealias DepthTexture$SUFFIX<let sampleCount : int = 0, let format : int = 0> =
 typealias Sampler${SUFFIX}Shadow<let format : int = 0> = _Texture<float, __Shape$SHAPE, $ARRAY, $MS, 0, 0, 1, 1, format>;
 #end
 
-#for NAME; ACCESS; COMBINED
-# Buffer; 0; 0
-# RWBuffer; 1; 0
-# RasterizerOrderedBuffer; 3; 0
-# SamplerBuffer; 0; 1
+#for NAME; DEFAULT; ACCESS; COMBINED
+# Buffer; ; 0; 0
+# RWBuffer; ; 1; 0
+# RasterizerOrderedBuffer; ; 3; 0
+# SamplerBuffer; = float4; 0; 1
 /// An array of texels, converted from a format as they are read.
-typealias $NAME<T : ITexelElement = float4, let format : int = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, $ACCESS, 0, $COMBINED, format>;
+typealias $NAME<T : ITexelElement $DEFAULT, let format : int = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, $ACCESS, 0, $COMBINED, format>;
 #end
 
 typealias Sampler2DRect<T : ITexelElement = float4> = Sampler2D<T>;

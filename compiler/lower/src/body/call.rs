@@ -18,6 +18,11 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         this: Option<&'a Expr<'a>>,
         args: &'a [&'a Expr<'a>],
     ) -> Operand<'a> {
+        if let [_, part] = args
+            && self.cx.checker.decl(callee.id).attribute_text("__primitive") == Some("offset_of")
+        {
+            return self.offset_of(part, expr.ty);
+        }
         let signature = self.cx.signature(callee.id, derivatives);
         let mut operands = Vec::with_capacity(args.len() + 1);
         match (this, signature.this) {

@@ -1,7 +1,7 @@
 //! Callees that are not lowered from a body: rows of the primitive table, target text, and the parts of the language
 //! that the library declares as functions.
 
-use slangpad_check::tree::Expr;
+use slangpad_check::tree::{Expr, ExprKind};
 use slangpad_check::{self as check, DeclRef, Operation, Ty};
 use slangpad_ir::primitive::{Dialect, Kind};
 
@@ -143,7 +143,6 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
                 let operation = if name == "size_of" { Operation::SizeOf } else { Operation::AlignOf };
                 self.footprint(operation, *subject, self.cx.handle_rules().unwrap_or(Rules::Natural), result)
             }
-            ("offset_of", [whole, part], _) => self.offset_of(whole, part, ty),
             ("array_length", [array], _) => {
                 let array = self.cx.ty(array.narrowed().unwrap_or(array).ty);
                 let len = self.cx.module.types.member_count(array).unwrap_or_else(|| {
@@ -180,22 +179,20 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         Operand::new(result, value)
     }
 
-    /// The bytes from the start of a struct to one of its fields, at any depth.
-    fn offset_of(&mut self, whole: &Operand<'a>, part: &Operand<'a>, ty: TypeId) -> Value {
-        let (whole, mut part) = (self.cx.ty(whole.ty), self.settle(part));
+    /// `__offsetOf(whole, whole.a.b)`, which evaluates neither argument.
+    pub(super) fn offset_of(&mut self, mut part: &'a Expr<'a>, result: Ty<'a>) -> Operand<'a> {
         let (mut memory, mut offset) = (Memory::new(self.cx.handle_rules().unwrap_or(Rules::Natural)), 0);
-        if let Op::Load(place) = self.function[part].op {
-            part = place;
+        while let ExprKind::Field { base, field } = part.kind {
+            let owner = self.instantiate(base.ty);
+            let (owner, name) = (self.cx.ty(owner), self.cx.checker.decl(field.id).name.as_str());
+            let types = &self.cx.module.types;
+            if let Some(index) = types.fields(owner).iter().position(|field| field.name == name) {
+                offset += memory.of(types, owner).offsets[index];
+            }
+            part = base;
         }
-        while self.type_of(part) != whole {
-            let Op::Field { base, index } = self.function[part].op else {
-                self.cx.error(30019, "the second argument of `__offsetOf` must be a field of the first");
-                break;
-            };
-            let owner = self.type_of(base);
-            (offset, part) = (offset + memory.of(&self.cx.module.types, owner).offsets[index as usize], base);
-        }
-        self.ir().number(ty, offset.into())
+        let ty = self.cx.ty(result);
+        Operand::new(result, self.ir().number(ty, offset.into()))
     }
 
     fn reject_interface_bytes(&mut self, ty: Ty<'a>) {
