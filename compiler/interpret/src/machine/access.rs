@@ -9,8 +9,8 @@ use slangpad_ir::{BinaryOp, Literal, Scalar, evaluate};
 use slangpad_launch::ReportKind;
 use slangpad_source::Span;
 
-use super::lanes::{Ones, Row, WAVE, blend, mask_of};
-use super::{Fault, Machine};
+use super::lanes::{Ones, Row, WAVE, blend, mask_of, vectorized};
+use super::{Fault, Lanes, Machine};
 use crate::checker::{Intent, Touch};
 use crate::code::{Access, Inst, Reg, word_count};
 use crate::memory::{self, Memory, POISON, PRIVATE, SHARED, Segment};
@@ -73,19 +73,27 @@ impl Machine {
     }
 
     pub(super) fn load(&mut self, memory: &Memory, inst: &Inst, access: Access) -> Result<(), Fault> {
-        for wave in Ones(self.lanes.live) {
-            let row = self.load_row(Addresses::new(memory, inst, 0, wave, access), Intent::Read)?;
-            *self.lanes.row_mut(inst.outputs[0], wave) = row;
+        if let Some(words) = fixed_words(&self.shared, memory, &self.lanes, inst, access).filter(|_| self.checker.is_none()) {
+            self.lanes.map_rows(inst, #[inline(always)] |[offsets], mask| gather(words, offsets, access.displacement, mask));
+            return Ok(());
         }
-        Ok(())
+        vectorized(#[inline(always)] || {
+            for wave in Ones(self.lanes.live) {
+                let row = self.load_row(Addresses::new(memory, inst, 0, wave, access), Intent::Read)?;
+                *self.lanes.row_mut(inst.outputs[0], wave) = row;
+            }
+            Ok(())
+        })
     }
 
     pub(super) fn store(&mut self, memory: &Memory, inst: &Inst, access: Access) -> Result<(), Fault> {
-        for wave in Ones(self.lanes.live) {
-            let row = *self.lanes.row(inst.inputs[2], wave);
-            self.store_row(Addresses::new(memory, inst, 0, wave, access), &row)?;
-        }
-        Ok(())
+        vectorized(#[inline(always)] || {
+            for wave in Ones(self.lanes.live) {
+                let row = *self.lanes.row(inst.inputs[2], wave);
+                self.store_row(Addresses::new(memory, inst, 0, wave, access), &row)?;
+            }
+            Ok(())
+        })
     }
 
     pub(super) fn copy_memory(&mut self, memory: &Memory, inst: &Inst, size: u32, width: u32) -> Result<(), Fault> {
@@ -104,16 +112,16 @@ impl Machine {
     fn load_row(&mut self, from: Addresses, intent: Intent) -> Result<Row, Fault> {
         let (offsets, mask) = (self.lanes.row(from.offset, from.wave), self.lanes.active[from.wave]);
         let word = |lane: usize| offsets[lane].wrapping_add(from.access.displacement) as usize / 4;
-        let first = mask.trailing_zeros() as usize % WAVE;
         Ok(match self.direct(from) {
             Some(Direct::PrivateRow(row)) => self.private[row],
             Some(Direct::Private) => {
-                from_fn(|lane| self.private_row(word(lane), from.wave).map_or(0, |row| self.private[row][lane]))
+                let mut words = [0; WAVE];
+                for (lane, value) in words.iter_mut().enumerate() {
+                    *value = self.private_row(word(lane), from.wave).map_or(0, |row| self.private[row][lane]);
+                }
+                words
             }
-            Some(Direct::Words(words)) => {
-                let read = |lane| words.get(word(lane)).map_or(0, |word| word.load(Relaxed));
-                if from.offset.is_constant() || is_uniform(offsets, mask) { [read(first); WAVE] } else { from_fn(read) }
-            }
+            Some(Direct::Words(words)) => gather(words, offsets, from.access.displacement, mask),
             None => return self.load_lanes(from, intent),
         })
     }
@@ -142,7 +150,7 @@ impl Machine {
             }
             Some(Direct::Words(words)) => {
                 let write = |lane| words.get(word(lane)).into_iter().for_each(|it| it.store(values[lane], Relaxed));
-                if mask == u32::MAX { (0..WAVE).for_each(write) } else { Ones(mask).for_each(write) }
+                Ones(mask).for_each(write);
             }
             None => return self.store_lanes(to, values),
         }
@@ -164,7 +172,7 @@ impl Machine {
         let first = mask.trailing_zeros() as usize % WAVE;
         // A segment is a constant only where the compiler chose the offset too, and so aligned it.
         let aligned = at.segment.is_constant()
-            || is_uniform(segments, mask) && mask & mask_of(|lane| offsets[lane] % 4 != 0) == 0;
+            || is_uniform(segments, mask) && mask & mask_of(offsets, |offset| offset % 4 != 0) == 0;
         if at.access.width != 4 || !aligned || !(offsets[first] | at.access.displacement).is_multiple_of(4) {
             return None;
         }
@@ -282,6 +290,30 @@ impl Machine {
     }
 }
 
+/// The words that a load reads from, if the compiler chose its segment and that is not a thread's own.
+fn fixed_words<'a>(shared: &'a Segment, memory: &'a Memory, lanes: &Lanes, inst: &Inst, access: Access) -> Option<&'a [AtomicU32]> {
+    let (offset, segment) = (inst.inputs[0], inst.inputs[1]);
+    if !segment.is_constant() || offset.is_constant() || access.width != 4 || !access.displacement.is_multiple_of(4) {
+        return None;
+    }
+    let segment = lanes.row(segment, 0)[0];
+    if segment == SHARED { Some(shared) } else { memory.segment(segment) }.map(Segment::words)
+}
+
+/// The word at each offset, or zero where there is none. Lanes outside `mask` get anything.
+#[inline(always)]
+fn gather(words: &[AtomicU32], offsets: &Row, displacement: u32, mask: u32) -> Row {
+    let read = |offset: u32| words.get(offset.wrapping_add(displacement) as usize / 4).map_or(0, |word| word.load(Relaxed));
+    if is_uniform(offsets, mask) {
+        return [read(offsets[mask.trailing_zeros() as usize % WAVE]); WAVE];
+    }
+    let mut row = [0; WAVE];
+    for (value, &offset) in row.iter_mut().zip(offsets) {
+        *value = read(offset);
+    }
+    row
+}
+
 /// What an atomic operation leaves where `old` was.
 fn combine(op: AtomicOp, old: Literal, [first, second]: [Literal; 2]) -> Literal {
     let binary = |op| evaluate::binary(op, old, first);
@@ -302,7 +334,7 @@ fn combine(op: AtomicOp, old: Literal, [first, second]: [Literal; 2]) -> Literal
 #[inline(always)]
 fn is_uniform(row: &Row, mask: u32) -> bool {
     let (first, last) = (row[mask.trailing_zeros() as usize % WAVE], row[mask.ilog2() as usize]);
-    first == last && mask & mask_of(|lane| row[lane] != first) == 0
+    first == last && mask & mask_of(row, |word| word != first) == 0
 }
 
 fn is_poisoned(offset: u32) -> bool {

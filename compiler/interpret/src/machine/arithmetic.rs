@@ -128,10 +128,10 @@ fn binary(op: BinaryOp, scalar: Scalar) -> Option<Kernel> {
         (Add, I32 | U32) => kernel!(u32, |a, b| a.wrapping_add(b)),
         (Subtract, I32 | U32) => kernel!(u32, |a, b| a.wrapping_sub(b)),
         (Multiply, I32 | U32) => kernel!(u32, |a, b| a.wrapping_mul(b)),
-        (Divide, U32) => kernel!(u32, |a, b| a.checked_div(b).unwrap_or(u32::MAX)),
-        (Remainder, U32) => kernel!(u32, |a, b| a.checked_rem(b).unwrap_or(u32::MAX)),
-        (Divide, I32) => kernel!(i32, |a, b| if b == 0 { -1 } else { a.wrapping_div(b) }),
-        (Remainder, I32) => kernel!(i32, |a, b| if b == 0 { -1 } else { a.wrapping_rem(b) }),
+        (Divide, U32) => |lanes, inst| divide::<false>(lanes, inst, |_, _, quotient| quotient),
+        (Divide, I32) => |lanes, inst| divide::<true>(lanes, inst, |_, _, quotient| quotient),
+        (Remainder, U32) => |lanes, inst| divide::<false>(lanes, inst, remainder),
+        (Remainder, I32) => |lanes, inst| divide::<true>(lanes, inst, remainder),
         (ShiftLeft, I32 | U32) => |lanes, inst| shift(lanes, inst, u32::unbounded_shl),
         (ShiftRight, U32) => |lanes, inst| shift(lanes, inst, u32::unbounded_shr),
         (ShiftRight, I32) => |lanes, inst| shift(lanes, inst, i32::unbounded_shr),
@@ -169,13 +169,40 @@ fn shift<T: Word>(lanes: &mut Lanes, inst: &Inst, apply: impl Fn(T, u32) -> T) {
     }
 }
 
+/// Divides in double precision, which vectorises and is exact for 32-bit operands. `finish` is given the operands and
+/// the quotient. Anything over zero is all ones.
+#[inline(always)]
+fn divide<const SIGNED: bool>(lanes: &mut Lanes, inst: &Inst, finish: impl Fn(u32, u32, u32) -> u32) {
+    let widen = |word: u32| if SIGNED { f64::from(word.cast_signed()) } else { f64::from(word) };
+    lanes.map(inst, |[a, b]| if b == 0 { u32::MAX } else { finish(a, b, truncate(widen(a) / widen(b))) });
+}
+
+fn remainder(dividend: u32, divisor: u32, quotient: u32) -> u32 {
+    dividend.wrapping_sub(divisor.wrapping_mul(quotient))
+}
+
+/// The low word of the whole part of a value below 2^51, in a form that vectorises, as `as` does not.
+#[inline(always)]
+fn truncate(value: f64) -> u32 {
+    const WHOLE: f64 = (1u64 << 52) as f64;
+    let nearest = value.abs() + WHOLE - WHOLE;
+    let whole = if nearest > value.abs() { nearest - 1.0 } else { nearest };
+    (whole.copysign(value) + 1.5 * WHOLE).to_bits() as u32
+}
+
+/// As `as` does, for an integer type with these limits.
+#[inline(always)]
+fn saturate(value: f32, low: f64, high: f64) -> u32 {
+    truncate(if value.is_nan() { 0.0 } else { f64::from(value).clamp(low, high) })
+}
+
 fn convert(from: Scalar, to: Scalar) -> Option<Kernel> {
     use Scalar::*;
     Some(match (from, to) {
         (I32 | Bool | U8 | U16, F32) => kernel!(i32, |a| a as f32),
         (U32, F32) => kernel!(u32, |a| a as f32),
-        (F32, I32) => kernel!(f32, |a| a as i32),
-        (F32, U32) => kernel!(f32, |a| a as u32),
+        (F32, I32) => kernel!(f32, |a| saturate(a, i32::MIN.into(), i32::MAX.into())),
+        (F32, U32) => kernel!(f32, |a| saturate(a, 0.0, u32::MAX.into())),
         (I8 | U8 | I32 | U32, Bool) => kernel!(u32, |a| a != 0),
         _ => return None,
     })

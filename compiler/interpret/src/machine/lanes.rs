@@ -36,19 +36,40 @@ impl Iterator for Ones {
     }
 }
 
-/// The mask of the lanes that pass `test`.
+/// Each lane's bit. If the host compiler could see their values, it would turn vector code into 32 tests of bits.
 #[inline(always)]
-pub fn mask_of(test: impl Fn(usize) -> bool) -> u32 {
-    (0..WAVE).fold(0, |mask, lane| mask | if test(lane) { LANE_BITS[lane] } else { 0 })
+fn lane_bits() -> &'static Row {
+    std::hint::black_box(&LANE_BITS)
+}
+
+/// The mask of the lanes whose word passes `test`.
+#[inline(always)]
+pub fn mask_of(row: &Row, test: impl Fn(u32) -> bool) -> u32 {
+    let (bits, mut mask) = (lane_bits(), 0);
+    for lane in 0..WAVE {
+        mask |= bits[lane] & u32::from(test(row[lane])).wrapping_neg();
+    }
+    mask
 }
 
 /// Copies the lanes that `mask` has.
 #[inline(always)]
 pub fn blend(to: &mut Row, from: &Row, mask: u32) {
-    *to = match mask {
-        u32::MAX => *from,
-        _ => from_fn(|lane| if mask & LANE_BITS[lane] == 0 { to[lane] } else { from[lane] }),
-    };
+    if mask == u32::MAX {
+        *to = *from;
+        return;
+    }
+    let bits = *lane_bits();
+    for lane in 0..WAVE {
+        let kept = u32::from(mask & bits[lane] == 0).wrapping_neg();
+        to[lane] = to[lane] & kept | from[lane] & !kept;
+    }
+}
+
+/// Runs `work`, compiled for the widest vectors that the processor has. No result depends on which those are.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
+pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+    work()
 }
 
 /// Where a register's rows are. All waves share the one row of a constant.
@@ -133,15 +154,18 @@ impl Lanes {
         let (inputs, output) = (&inst.inputs[..N], self.locate(inst.outputs[0]).first);
         let inputs: [Rows; N] = from_fn(|input| self.locate(inputs[input]));
         let rows = self.rows.as_mut_slice();
-        for wave in Ones(self.live) {
-            rows[output + wave] = compute(from_fn(|input| &rows[inputs[input].at(wave)]), self.active[wave]);
-        }
+        let (live, active) = (self.live, &self.active);
+        vectorized(#[inline(always)] move || {
+            for wave in Ones(live) {
+                rows[output + wave] = compute(from_fn(|input| &rows[inputs[input].at(wave)]), active[wave]);
+            }
+        });
     }
 
     /// Computes every lane of each live wave, in a loop that the host compiler can vectorise.
     #[inline(always)]
     pub fn map<const N: usize>(&mut self, inst: &Inst, compute: impl Fn([u32; N]) -> u32) {
-        self.map_rows::<N>(inst, |inputs, _| {
+        self.map_rows::<N>(inst, #[inline(always)] |inputs, _| {
             let mut output = [0; WAVE];
             for (lane, word) in output.iter_mut().enumerate() {
                 *word = compute(from_fn(|input| inputs[input][lane]));
@@ -176,10 +200,26 @@ impl Lanes {
 
     pub fn assign(&mut self, inst: &Inst) {
         let (to, from) = (self.locate(inst.outputs[0]), self.locate(inst.inputs[0]));
-        for wave in Ones(self.live) {
-            if let Ok([to, from]) = self.rows.get_disjoint_mut([to.at(wave), from.at(wave)]) {
-                blend(to, from, self.active[wave]);
+        let (rows, live, active) = (self.rows.as_mut_slice(), self.live, &self.active);
+        vectorized(#[inline(always)] move || {
+            for wave in Ones(live) {
+                if let Ok([to, from]) = rows.get_disjoint_mut([to.at(wave), from.at(wave)]) {
+                    blend(to, from, active[wave]);
+                }
             }
-        }
+        });
+    }
+
+    /// Moves the lanes where `condition` is false from the active mask to `waiting`.
+    pub fn branch(&mut self, condition: Reg, waiting: &mut [u32]) {
+        let condition = self.locate(condition);
+        vectorized(#[inline(always)] move || {
+            for wave in Ones(self.live) {
+                let leaving = self.active[wave] & mask_of(&self.rows[condition.at(wave)], |word| word == 0);
+                waiting[wave] |= leaving;
+                self.active[wave] &= !leaving;
+                self.live &= !(u32::from(self.active[wave] == 0) << wave);
+            }
+        });
     }
 }

@@ -139,7 +139,7 @@ impl Machine {
             Opcode::Copy => self.lanes.map_rows(inst, |[row], _| *row),
             Opcode::Assign => self.lanes.assign(inst),
             Opcode::Ballot => self.lanes.map_rows(inst, |[condition, masks], active| {
-                let ballot = active & mask_of(|lane| condition[lane] != 0);
+                let ballot = active & mask_of(condition, |word| word != 0);
                 masks.map(|mask| mask & ballot)
             }),
             Opcode::Shuffle => self.lanes.map_rows(inst, |[values, from], _| from.map(|it| values[it as usize % WAVE])),
@@ -182,14 +182,7 @@ impl Machine {
             Opcode::Park(_) => {
                 lanes.active.iter_mut().zip(waiting).for_each(|(active, waiting)| *waiting |= std::mem::take(active));
             }
-            _ => {
-                for wave in Ones(lanes.live) {
-                    let condition = lanes.row(inst.inputs[0], wave);
-                    let leaving = lanes.active[wave] & mask_of(|lane| condition[lane] == 0);
-                    waiting[wave] |= leaving;
-                    lanes.active[wave] &= !leaving;
-                }
-            }
+            _ => return lanes.branch(inst.inputs[0], waiting),
         }
         lanes.update_live();
     }
