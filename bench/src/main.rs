@@ -1,6 +1,7 @@
 //! Times slangpad beside the reference compiler, and prints Markdown tables. See README.md.
 
 mod cold;
+mod gpu;
 mod programs;
 mod reference;
 mod table;
@@ -21,7 +22,7 @@ struct Args {
     /// The folder that holds slang/, cuda/ and slang-wasm/
     peers: PathBuf,
     /// What to measure
-    #[arg(long, value_delimiter = ',', default_value = "cold,warm,ptx,wasm")]
+    #[arg(long, value_delimiter = ',', default_value = "cold,warm,ptx,wasm,kernels,agreement")]
     only: Vec<Measurement>,
     /// Only the programs whose names hold this text
     #[arg(long = "match", default_value = "")]
@@ -37,11 +38,14 @@ enum Measurement {
     Warm,
     Ptx,
     Wasm,
+    Kernels,
+    Agreement,
 }
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    ensure!(!cfg!(debug_assertions), "a debug build would not give true figures: use `cargo run --release`");
+    let times_host = args.only.iter().any(|it| !matches!(it, Measurement::Kernels | Measurement::Agreement));
+    ensure!(!(times_host && cfg!(debug_assertions)), "a debug build would not give true figures: use `cargo run --release`");
     let peers = std::path::absolute(&args.peers)?;
     let scratch = tempfile::tempdir()?;
     let programs = programs::all(scratch.path(), &args.pattern)?;
@@ -63,6 +67,12 @@ fn main() -> Result<()> {
     }
     if wants(Measurement::Wasm) {
         wasm::measure(&programs, Path::new(ROOT), &peers)?;
+    }
+    if wants(Measurement::Kernels) {
+        gpu::measure_kernels(&peers, &args.pattern)?;
+    }
+    if wants(Measurement::Agreement) {
+        gpu::check_agreement(&peers, &args.pattern)?;
     }
     Ok(())
 }

@@ -36,7 +36,7 @@ impl<const N: usize> Table<N> {
 
     /// Each pair is the reference's figure, then ours.
     pub fn row(&mut self, name: &str, pairs: [[f64; 2]; N]) {
-        let cells = pairs.map(|[theirs, ours]| format!(" {theirs:.1} | {ours:.2} | {:.1}x |", theirs / ours));
+        let cells = pairs.map(|[theirs, ours]| format!(" {theirs:.1} | {ours:.2} | {:.2}x |", theirs / ours));
         println!("| {name} |{}", cells.concat());
         self.ratios.push(pairs.map(|[theirs, ours]| theirs / ours));
     }
@@ -44,7 +44,7 @@ impl<const N: usize> Table<N> {
     pub fn finish(self) {
         let mean =
             |column: usize| self.ratios.iter().map(|row| row[column].ln()).sum::<f64>() / self.ratios.len() as f64;
-        let cells: [String; N] = std::array::from_fn(|column| format!(" | | {:.1}x |", mean(column).exp()));
+        let cells: [String; N] = std::array::from_fn(|column| format!(" | | {:.2}x |", mean(column).exp()));
         println!("| geometric mean |{}", cells.concat());
     }
 }

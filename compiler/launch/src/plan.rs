@@ -208,7 +208,8 @@ impl Buffer {
         if let Some(fill) = &self.fill {
             fill.apply(&mut bytes);
         }
-        bytes.iter_mut().zip(&self.data).for_each(|(to, from)| *to = *from);
+        let given = self.data.len().min(bytes.len());
+        bytes[..given].copy_from_slice(&self.data[..given]);
         for relocation in &self.relocations {
             if let Some(slot) = bytes.get_mut(relocation.offset as usize..).and_then(|rest| rest.first_chunk_mut()) {
                 *slot = address(relocation.target).to_le_bytes();
