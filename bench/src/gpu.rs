@@ -103,17 +103,18 @@ fn cases(folder: &str, peers: &Path, pattern: &str) -> Result<Vec<Case>> {
         if !name.contains(pattern) {
             continue;
         }
+        let flags: Vec<_> = file.text.lines().filter_map(|line| line.strip_prefix("// flags:")).flat_map(str::split_whitespace).collect();
+        // slangc takes every flag but the size of the dispatch, and each flag has one argument.
+        let theirs = flags.chunks(2).filter(|flag| flag[0] != "-compute-dispatch").flatten();
         let kept = generated.join(format!("{name}.cu"));
         if slangc.exists() {
             fs::create_dir_all(&generated)?;
-            fs::write(&kept, crate::output(Command::new(&slangc).arg(&path).args(ENTRY).args(["-target", "cuda"]))?)?;
+            fs::write(&kept, crate::output(Command::new(&slangc).arg(&path).args(ENTRY).args(theirs).args(["-target", "cuda"]))?)?;
         }
         let reference = fs::read_to_string(&kept).with_context(|| format!("there is no slangc, and no {}", kept.display()))?;
-        let flags = file.text.lines().filter_map(|line| line.strip_prefix("// flags:")).flat_map(str::split_whitespace);
-        let mut request = Request::new(&file.name, &file.text, &ENTRY.into_iter().chain(flags).collect::<Vec<_>>());
+        let mut request = Request::new(&file.name, &file.text, &[&ENTRY[..], &flags].concat());
         request.files.extend(modules.iter().cloned());
-        let half = if file.text.contains("half") { "#define SLANG_CUDA_ENABLE_HALF 1\n" } else { "" };
-        cases.push(Case { name, path, request, reference: format!("{half}{reference}") });
+        cases.push(Case { name, path, request, reference: format!("#define SLANG_CUDA_ENABLE_HALF 1\n{reference}") });
     }
     Ok(cases)
 }

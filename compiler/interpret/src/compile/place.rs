@@ -106,7 +106,7 @@ impl Compiler<'_, '_> {
     pub(super) fn member(&mut self, base: Binding, whole: TypeId, index: Reg, bounded: bool) -> Compiled<Binding> {
         let whole = self.shared.shapes.plain(whole);
         if let Type::Array { element, len: None } = self.shared.shapes.types[whole] {
-            return self.unsized_element(base, whole, element, index);
+            return self.unsized_element(base, element, index);
         }
         Ok(match base {
             Binding::Place(Place::Memory(at)) => Binding::Place(Place::Memory(self.member_at(at, index, bounded)?)),
@@ -151,14 +151,10 @@ impl Compiler<'_, '_> {
         Ok(self.element(Location { part, ..whole }, stride, index, count))
     }
 
-    /// An unsized array is a pointer to its elements, unless it takes no room: then they start where it is.
-    fn unsized_element(&mut self, array: Binding, whole: TypeId, element: TypeId, index: Reg) -> Compiled<Binding> {
+    /// An unsized array is a pointer to its elements.
+    fn unsized_element(&mut self, array: Binding, element: TypeId, index: Reg) -> Compiled<Binding> {
         let is_place = matches!(array, Binding::Place(_));
-        let pointer = match array {
-            _ if self.shared.shapes.size(whole) > 0 => self.read_words(array)?,
-            Binding::Place(Place::Memory(at)) => self.pointer(at),
-            _ => return Err(self.unsupported("a copy of an unsized array")),
-        };
+        let pointer = self.read_words(array)?;
         let stride = self.shared.shapes.stride(element);
         let count = self.code.constant(i32::MAX as u32 / stride.max(1));
         let place = Place::Memory(self.element(Self::pointee(&pointer, element), stride, index, count));

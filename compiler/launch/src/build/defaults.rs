@@ -23,7 +23,6 @@ impl<'a> Builder<'a> {
         let at = &self.contents(at)?;
         let types = &self.module.types;
         match self.shapes.types[at.part.ty] {
-            Type::Array { len: None, .. } if self.shapes.size(at.part.ty) == 0 => Ok(()),
             Type::Array { element, len: None } => {
                 let size = self.bound(at).map_or(0, |id| self.plan.resources[id.index()].kind.size() as u32);
                 (0..(size / self.shapes.stride(element).max(1)).max(1)).try_for_each(|index| {
