@@ -1,5 +1,5 @@
 // Buffers in fields, in results, in `out` arguments, and chosen at run time.
-// targets: cuda glsl wgsl
+// targets: cuda hlsl glsl wgsl
 // snapshot: glsl
 //TEST_INPUT: set evens = ubuffer(data=[0 2 4 6], stride=4)
 //TEST_INPUT: set odds = ubuffer(data=[1 3 5 7], stride=4)

@@ -60,7 +60,12 @@ fn compare(program: &str, target: &str) -> Result<Completion, Failed> {
         let [kernel] = &plan.kernels[..] else { return Ok(Completion::ignored_with("it has several kernels")) };
         let mut shader = match target {
             "spirv" => spirv::Shader::own(&prepared.compiled.binary, &kernel.name),
-            _ => spirv::compile(&code, target, &kernel.name)?,
+            _ => match spirv::compile(&code, target, &kernel.name) {
+                Err(complaint) if complaint.contains("unimplemented") => {
+                    return Ok(Completion::ignored_with("DXC cannot take it to SPIR-V"));
+                }
+                compiled => compiled?,
+            },
         };
         if !shader.rebind(&mut bindings, kernel.parameters) {
             return Ok(Completion::ignored_with("it needs a binding that the runner does not make"));

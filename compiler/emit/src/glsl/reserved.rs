@@ -8,7 +8,7 @@ const KEYWORDS: &str = "
     accelerationStructureEXT active asm atomic_uint attribute bool break buffer case cast centroid class coherent common
     const continue default demote devicecoherent discard do double else enum extern external false filter fixed flat float
     float16_t float32_t float64_t for goto half highp if in inline inout input int int16_t int32_t int64_t int8_t
-    interface invariant layout long lowp main mediump namespace noinline nonprivate noperspective out output packed
+    interface invariant layout length long lowp main mediump namespace noinline nonprivate noperspective out output packed
     partition patch precise precision public queuefamilycoherent rayQueryEXT readonly resource restrict return sample
     sampler samplerShadow shadercallcoherent shared short sizeof smooth static struct subgroupcoherent subpassInput
     subroutine superp switch template this true typedef uint uint16_t uint32_t uint64_t uint8_t uniform union unsigned

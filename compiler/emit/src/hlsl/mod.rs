@@ -1,4 +1,4 @@
-//! HLSL 2021, for DXC. Resources may sit in locals and structs there, so only the globals are taken apart.
+//! HLSL 2021, for DXC. Resources may sit in locals and structs there, so long as each is one global.
 
 mod declarations;
 mod expressions;
@@ -7,17 +7,20 @@ mod resources;
 mod types;
 
 use rustc_hash::FxHashMap;
-use slangpad_ir::{Arena, Function, MatrixLayout, Op, Scalar, StructId, Type, TypeId, Types, Value, primitive};
+use slangpad_ir::primitive::Effects;
+use slangpad_ir::simplify::expand_choices;
+use slangpad_ir::{Arena, Function, MatrixLayout, Module, Op, Scalar, StructId, Type, TypeId, Types, Value, primitive};
 use slangpad_layout::{Api, Rules};
+use slangpad_passes::effects::{Summary, for_each_access};
 use slangpad_passes::shading::{
     atomics_to_loops, complete_semantics, globals_to_signature, legalize_arithmetic, remove_empty_values,
     widen_small_integers,
 };
 use slangpad_passes::storage::{self, Form, Policy};
-use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify};
+use slangpad_passes::{Pipeline, exits_to_flags, for_each_function, scalarize, simplify};
 use slangpad_source::Diagnostic;
 
-use crate::shading::{Definitions, bind, dimensions, used_globals};
+use crate::shading::{Definitions, bind, dimensions, name_resources, used_globals};
 use crate::writer::{Syntax, Text, Writer};
 use crate::{Needs, Options, Output};
 
@@ -46,11 +49,15 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
     p.run("signatures", |module| globals_to_signature(module, Api::Direct3D));
     p.run("small integers", |module| widen_small_integers(module, 16))?;
     p.run("remove empty values", remove_empty_values);
+    if chooses_resources(&p.module) {
+        name_resources(&mut p, Types::is_resource)?;
+    }
     p.run("storage types", |module| storage::lower(module, &BareMatrices))?;
     p.run("atomics to loops", atomics_to_loops);
     p.run("arithmetic", |module| legalize_arithmetic(module, SYNTAX.dialect));
     p.run("scalarize", |module| scalarize(module, &lacks));
     p.run("simplify", simplify);
+    p.run("choices to branches", expand_effectful_choices);
     p.run("exits to flags", exits_to_flags);
 
     let module = p.finish();
@@ -63,9 +70,45 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
     hlsl.definitions.finish(Text::default(), w, hlsl.needs)
 }
 
+/// Whether control flow may decide which bound resource a value is, which DXC refuses. Heaps allow it.
+fn chooses_resources(module: &Module) -> bool {
+    let (mut chooses, mut uses_heaps) = (false, false);
+    for function in module.reachable_functions().into_iter().map(|id| &module.functions[id]) {
+        let holds = |value| module.types.contains_resource(function.ty(value));
+        function.walk(function.body, &mut |value, inst| match inst.op {
+            Op::Select { .. } | Op::Choose { .. } => chooses |= holds(value),
+            Op::Store { value: kept, .. } | Op::Return(Some(kept)) => {
+                chooses |= holds(kept) && !function[function.body].contains(&value);
+            }
+            Op::Primitive { .. } => uses_heaps |= holds(value),
+            _ => {}
+        });
+    }
+    chooses && !uses_heaps
+}
+
+/// `&&`, `||` and `?:` skip an operand only from HLSL 2021 on, and not in all of DXC's back ends even then.
+fn expand_effectful_choices(module: &mut Module) {
+    let summary = Summary::new(module);
+    for_each_function(module, &mut |types, function| {
+        expand_choices(types, function, &|function, choice| {
+            let mut writes = false;
+            function[choice].op.for_each_block(|arm| {
+                function.walk(arm, &mut |_, inst| {
+                    writes |= summary.operation(&inst.op) == Effects::Writes;
+                    for_each_access(function, &inst.op, &mut |_, access| writes |= access == Effects::Writes);
+                });
+            });
+            writes
+        });
+    });
+}
+
 fn lacks(types: &Types, function: &Function, value: Value) -> bool {
     let ty = function.ty(value);
     match function[value].op {
+        // DXC cannot compare matrices when it makes SPIR-V.
+        Op::Binary(op, ..) => op.is_comparison() && matches!(types[ty], Type::Matrix { .. }),
         Op::Bitcast(operand) => [ty, function.ty(operand)].iter().any(|&ty| types.scalar_of(ty) == Some(Scalar::F64)),
         _ => crate::shading::outreaches(types, function, value, SYNTAX.dialect),
     }
