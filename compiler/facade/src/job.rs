@@ -145,6 +145,7 @@ impl<'j, 'a> Job<'j, 'a> {
         if self.inputs.is_empty() {
             return self.fail(Diagnostic::error(Diagnostic::NO_CODE, Span::NOWHERE, "there is no file to compile"));
         }
+        self.inputs.extend(crate::shadertoy::host_for(&self.inputs));
         if self.files.is_too_large() { self.refuse_size() } else { Some(()) }
     }
 
@@ -290,7 +291,8 @@ impl<'j, 'a> Job<'j, 'a> {
         let output = match dialect {
             #[cfg(feature = "spirv")]
             Dialect::Spirv => {
-                let emitted = crate::spirv::emit(module, &options, self.options, &mut |pass, it| self.observe(pass, it));
+                let emitted =
+                    crate::spirv::emit(module, &options, self.options, &mut |pass, it| self.observe(pass, it));
                 emitted.map(|(output, binary)| {
                     self.answer.binary = binary;
                     output

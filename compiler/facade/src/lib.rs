@@ -23,6 +23,7 @@ mod job;
 mod message;
 mod options;
 mod request;
+mod shadertoy;
 #[cfg(feature = "spirv")]
 mod spirv;
 

@@ -22,7 +22,11 @@ impl<'a> Checker<'a> {
             let decl = *self.decl(id);
             match decl.kind {
                 DeclKind::Extension => self.error_type(),
-                kind => self.fail_type(if kind == DeclKind::TypeAlias { 40002 } else { 39999 }, decl.span, format!("`{}` is defined in terms of itself", decl.name)),
+                kind => self.fail_type(
+                    if kind == DeclKind::TypeAlias { 40002 } else { 39999 },
+                    decl.span,
+                    format!("`{}` is defined in terms of itself", decl.name),
+                ),
             }
         })
     }
@@ -373,7 +377,10 @@ impl<'a> Checker<'a> {
             return false;
         }
         match self.module(decl.module).is_glsl {
-            true => has(&["uniform", "in", "out", "buffer"]),
+            true => {
+                has(&["uniform", "in", "out", "buffer"])
+                    || matches!(decl.facts.ty, Lazy::Known(ty) if self.is_resource(ty))
+            }
             false => {
                 has(&["uniform"])
                     || !(has(&["const", "let"]) && (decl.initializer_syntax().is_some() || has(&["extern"])))

@@ -42,7 +42,14 @@ impl<'a> Checker<'a> {
         }
         let args = &self.spread_packs(args)[..];
         let is_struct = ty.as_named().is_some() && self.enum_decl(ty).is_none();
-        if !is_struct && let Some(value) = self.construct_built_in(ty, args, span) {
+        // An extension in a GLSL file may give a matrix GLSL's own meaning for one argument.
+        let is_redefined = matches!((ty.kind(), args), (TypeKind::Matrix { .. }, [_]))
+            && self.module(self.decl(self.context.scope).module).is_glsl
+            && self.constructors(ty).iter().any(|constructor| !self.is_library(constructor.decl.id));
+        if !is_struct
+            && !is_redefined
+            && let Some(value) = self.construct_built_in(ty, args, span)
+        {
             return value;
         }
         let constructors = self.constructors(ty);
@@ -223,9 +230,9 @@ impl<'a> Checker<'a> {
                 };
                 // A struct that holds itself is reported at its declaration.
                 self.context.constructing.push(ty);
- let at = self.fields(named).first().map_or(span, |&field| self.decl(field).span);
- let value = self.deeper(39997, at, make);
- self.context.constructing.pop();
+                let at = self.fields(named).first().map_or(span, |&field| self.decl(field).span);
+                let value = self.deeper(39997, at, make);
+                self.context.constructing.pop();
                 return value.unwrap_or_else(|| self.error_expr(span));
             }
             TypeKind::Named(named) if self.is_link_time_type(named.id) => ExprKind::Default,

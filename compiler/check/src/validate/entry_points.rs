@@ -91,6 +91,14 @@ impl<'a> Checker<'a> {
             return self.error(38050, walk.span, message);
         }
         let is_list = lists(MESH_OUTPUTS, name) || lists(STREAMS, name) || name.ends_with("Patch");
+        if lists(MESH_OUTPUTS, name) || lists(STREAMS, name) {
+            let element = ty.as_named().and_then(|list| list.args.first().copied());
+            if let Some(pair) = element.and_then(|element| {
+                self.find_held(element, &|checker, part| checker.library_name(part) == Some("DifferentialPair"))
+            }) {
+                self.error(39999, walk.span, format!("a stage cannot pass on a `{}`", self.type_name(pair)));
+            }
+        }
         if name == "OutputVertices" {
             self.validate_vertex_semantics(ty);
         }

@@ -53,6 +53,11 @@ impl<'a> Checker<'a> {
             {
                 (30851, "a constructor with no parameters belongs in the type itself")
             }
+            Enum if decl.has_keyword("class")
+                && !decl.name.as_str().starts_with(|letter: char| letter.is_alphabetic() || letter == '_') =>
+            {
+                (32001, "an `enum class` needs a name, since its cases are reached through it")
+            }
             Field if parent == Interface => (31400, "an interface cannot have a field; use a `property`"),
             Field if parent == Extension && !decl.has_keyword("extern") => {
                 (31400, "an extension cannot add a field; use a `property`")

@@ -122,7 +122,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether values of the type are bound by the host, and so are not plain data.
-    fn is_resource(&self, ty: Ty<'a>) -> bool {
+    pub(crate) fn is_resource(&self, ty: Ty<'a>) -> bool {
         match self.builtin_kind(ty) {
             None | Some("atomic" | "descriptor_handle") => false,
             Some("opaque") => self.library_name(ty) == Some("RaytracingAccelerationStructure"),

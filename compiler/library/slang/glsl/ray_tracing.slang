@@ -60,3 +60,21 @@ static const uint gl_${NAME}EXT = $VALUE;
 [__primitive("report_intersection")] bool reportIntersectionEXT(float t, uint kind);
 property void ignoreIntersectionEXT { [ForceInline] get { IgnoreHit(); } }
 property void terminateRayEXT { [ForceInline] get { AcceptHitAndEndSearch(); } }
+
+typealias hitObjectNV = HitObject;
+
+#for TYPE; GLSL; SLANG
+# bool; IsHit; IsHit
+# bool; IsMiss; IsMiss
+# bool; IsEmpty; IsNop
+# float; GetRayTMin; GetRayTMin
+# float; GetRayTMax; GetRayTCurrent
+# float3; GetWorldRayOrigin; GetWorldRayOrigin
+# float3; GetWorldRayDirection; GetWorldRayDirection
+# int; GetInstanceId; GetInstanceIndex
+# int; GetInstanceCustomIndex; GetInstanceID
+# int; GetGeometryIndex; GetGeometryIndex
+# int; GetPrimitiveIndex; GetPrimitiveIndex
+# uint; GetHitKind; GetHitKind
+[require(ser_nv)] [ForceInline] $TYPE hitObject${GLSL}NV(hitObjectNV hit) { return $TYPE(hit.$SLANG()); }
+#end
