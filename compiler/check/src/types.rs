@@ -17,6 +17,8 @@ pub(crate) struct TypeData<'a> {
     pub flags: u8,
     /// How deeply it nests, which bounds every recursion over it.
     pub depth: u8,
+    /// How many names and numbers it takes to write it out, which bounds the time of every walk over it.
+    pub size: u16,
     /// The order of creation, which sorts the terms of a sum.
     pub serial: u32,
 }

@@ -174,7 +174,7 @@ impl SourceFile {
 /// A clone shares its files with the original.
 #[derive(Clone, Debug, Default)]
 pub struct SourceMap {
-    files: Vec<Arc<SourceFile>>,
+    files: Arc<Vec<Arc<SourceFile>>>,
 }
 
 impl SourceMap {
@@ -188,7 +188,7 @@ impl SourceMap {
         // The gap of one byte gives the end of each file an offset of its own.
         let start = self.size() + 1;
         let (line_starts, renumberings, warning_modes) = Default::default();
-        self.files.push(Arc::new(SourceFile {
+        Arc::make_mut(&mut self.files).push(Arc::new(SourceFile {
             id,
             name: name.into(),
             text: text.into(),
@@ -238,7 +238,7 @@ impl SourceMap {
         let current = if line.is_some() { file.location(directive.start).file } else { file.name() };
         let entry = Renumbering { from, line: line.unwrap_or(from), name: name.unwrap_or(current).to_owned() };
         let index = file.id.0 as usize;
-        let renumberings = &mut Arc::make_mut(&mut self.files[index]).renumberings;
+        let renumberings = &mut Arc::make_mut(&mut Arc::make_mut(&mut self.files)[index]).renumberings;
         // A file that is included twice meets its directives twice.
         if renumberings.last().is_none_or(|last| last.from < from) {
             renumberings.push(entry);
@@ -248,7 +248,7 @@ impl SourceMap {
     /// Makes `modes` hold from `offset` to the end of its file.
     pub fn set_warning_modes(&mut self, offset: u32, modes: WarningModes) {
         let Some(index) = self.file_at(Span::new(offset, offset)).map(|file| file.id.0 as usize) else { return };
-        let states = &mut Arc::make_mut(&mut self.files[index]).warning_modes;
+        let states = &mut Arc::make_mut(&mut Arc::make_mut(&mut self.files)[index]).warning_modes;
         states.truncate(states.partition_point(|state| state.0 < offset));
         states.push((offset, modes));
     }
