@@ -8,7 +8,7 @@ const golden = readFileSync("docs/link-format.md", "utf8").match(/^[#?](?:v1|cod
 test("the golden links open", async ({ page, pad }) => {
   const [least, everything, official] = golden;
   await page.goto(`./${least}`);
-  await expect(pad.output).toContainText("void hello");
+  await expect(pad.output).toContainText("hello()");
 
   await page.goto(`./${everything}`);
   await expect(pad.source).toContainText("public float gain");
@@ -56,7 +56,7 @@ for (const [fault, [link, message]] of Object.entries(BAD_LINKS)) {
   test(`a link that ${fault} gets a message`, async ({ page, pad }) => {
     await page.goto(`./${link}`);
     await expect(pad.notice).toContainText(message);
-    await expect(pad.output).toContainText("#");
+    await expect(pad.source).toContainText("Dusk");
   });
 }
 

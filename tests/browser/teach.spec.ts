@@ -33,21 +33,22 @@ test("the gallery lists the examples, and a folder opens as tabs", async ({ page
   await expect(pad.row("orbit", 0)).toHaveText(["1", "0", "0", "1"]);
 });
 
-test("the tour goes through eight lessons, and Back returns to an edited one", async ({ page, pad }) => {
+test("the tour goes through every lesson, and Back returns to an edited one", async ({ page, pad }) => {
+  const count = readdirSync("examples/lessons").length;
   await page.goto("./");
   await pad.button("Lessons").click();
   await page.getByRole("link", { name: /^1\./ }).click();
   const lesson = page.getByRole("complementary", { name: "Lesson" });
-  await expect(lesson).toContainText("1 of 8");
+  await expect(lesson).toContainText(`1 of ${count}`);
   await pad.type("// My answer\n");
   await lesson.getByRole("link", { name: "Next" }).click();
-  await expect(lesson).toContainText("2 of 8");
+  await expect(lesson).toContainText(`2 of ${count}`);
   await page.goBack();
   await expect(pad.source).toContainText("My answer");
 
-  for (let number = 2; number <= 8; number++) {
+  for (let number = 2; number <= count; number++) {
     await lesson.getByRole("link", { name: "Next" }).click();
-    await expect(lesson).toContainText(`${number} of 8`);
+    await expect(lesson).toContainText(`${number} of ${count}`);
   }
   await expect(lesson.getByRole("link", { name: "Next" })).toHaveCount(0);
 });

@@ -95,9 +95,10 @@ impl Gpu {
     }
 
     async fn wait<T>(&self, answer: oneshot::Receiver<T>) -> Result<T, Error> {
-        self.device
-            .poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(DEADLINE) })
-            .map_err(|_| Error::Lost)?;
-        answer.await.map_err(|_| Error::Lost)
+        match self.device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(DEADLINE) }) {
+            // A browser cannot block, and needs no polling.
+            Ok(_) | Err(wgpu::PollError::CantWait) => answer.await.map_err(|_| Error::Lost),
+            Err(_) => Err(Error::Lost),
+        }
     }
 }

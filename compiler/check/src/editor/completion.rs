@@ -28,7 +28,8 @@ impl<'a> Checker<'a> {
         let mut names = match base {
             None => self.names_in_scope(),
             Some(Term::Namespace(parts)) => parts.iter().flat_map(|&part| self.names_in(part)).collect(),
-            Some(base) => self.owners(base).into_iter().flat_map(|ty| self.member_names(ty)).collect(),
+            // Those of a constant buffer itself are hardly ever wanted.
+            Some(base) => self.owners(base).pop().map(|ty| self.member_names(ty)).unwrap_or_default(),
         };
         let typed = typed.to_lowercase();
         let mut seen = rustc_hash::FxHashSet::default();
