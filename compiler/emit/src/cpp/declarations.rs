@@ -111,6 +111,10 @@ impl Cpp {
         let storage = match (global.kind, &self.global_paths[id]) {
             (GlobalKind::Parameter, Some(path)) => return w.text.line(format!("auto& {name} = {path};"), global.span),
             (GlobalKind::Input, _) | (_, Some(_)) => return,
+            // Aligned so that neighbouring elements can be loaded together.
+            (GlobalKind::GroupShared, _) if self.cuda && is_borrowed(&w.module.types, global.ty) => {
+                "alignas(16) __shared__"
+            }
             (GlobalKind::GroupShared, _) if self.cuda => "__shared__",
             (GlobalKind::GroupShared, _) => "static thread_local",
             (GlobalKind::Constant, _) if self.cuda => "__device__ const",

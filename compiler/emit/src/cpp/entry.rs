@@ -148,6 +148,7 @@ impl Cpp {
             "SV_DISPATCHTHREADID" => ("blockIdx.# * blockDim.# + threadIdx.#", Precedence::Sum),
             "SV_GROUPID" => ("blockIdx.#", Precedence::Postfix),
             "SV_GROUPTHREADID" => ("threadIdx.#", Precedence::Postfix),
+            "SV_GROUPINDEX" if is_one_dimensional(w) => ("threadIdx.x", Precedence::Postfix),
             "SV_GROUPINDEX" => ("(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x", Precedence::Sum),
             _ => ("", Precedence::Postfix),
         };
@@ -168,4 +169,12 @@ impl Cpp {
         let mut components: Vec<_> = COMPONENTS.into_iter().take(shape.len.max(1).into()).map(component).collect();
         if shape.is_scalar() { components.remove(0) } else { self.construct(w, ty, &components) }
     }
+}
+
+/// Whether every entry point declares groups that are a single row of threads.
+fn is_one_dimensional(w: &Writer) -> bool {
+    w.module.entry_points.iter().all(|entry_point| {
+        w.module.functions[entry_point.function].decorations.has("numthreads")
+            && entry_point.thread_group_size[1..] == [1, 1]
+    })
 }

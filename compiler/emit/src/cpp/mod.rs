@@ -25,7 +25,8 @@ use slangpad_layout::Rules;
 use slangpad_passes::shading::remove_empty_values;
 use slangpad_passes::storage::{self, Form};
 use slangpad_passes::{
-    Pipeline, called_functions, exits_to_flags, guard, scalarize, simplify, statics_to_locals, thread_active_mask,
+    Pipeline, called_functions, exits_to_flags, guard, hint_unrolling, scalarize, simplify, statics_to_locals,
+    thread_active_mask,
 };
 use slangpad_source::{Diagnostic, Span};
 
@@ -54,6 +55,9 @@ pub(crate) fn emit(mut pipeline: Pipeline, options: &Options) -> Result<Output, 
     pipeline.run("active mask", thread_active_mask);
     pipeline.run("scalarize", |module| scalarize(module, &needs_components));
     pipeline.run("simplify", simplify);
+    if cuda {
+        pipeline.run("unroll hints", hint_unrolling);
+    }
     pipeline.run("exits to flags", exits_to_flags);
     let module = pipeline.finish();
 
