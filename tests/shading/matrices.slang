@@ -36,5 +36,5 @@ void main()
     result[12] = each[1][0];
     result[13] = each[1][1];
 
-    stored[0].byColumn[1] = float4(0, -1, -2, -3); // expect stored: 1 0 3 -1 5 -2 7 -3
+    stored[0].byColumn[1] = float4(0, -1, -2, -3); // expect stored: 1 3 5 7 0 -1 -2 -3
 }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use slangpad_ir::primitive::{self, Kind, Reach, TextureOp, TextureOperands};
 use slangpad_ir::{
-    Access, BinaryOp, BufferKind, Decorations, Function, FunctionId, Global, GlobalId, Module, Op, Scalar, Texture, TextureShape,
-    Type, TypeId, Types, Value,
+    Access, BinaryOp, BufferKind, Decorations, Function, FunctionId, Global, GlobalId, GlobalKind, Module, Op, Scalar,
+    Texture, TextureShape, Type, TypeId, Types, Value,
 };
 use slangpad_layout::{Api, ProgramLayout, Rules};
 use slangpad_passes::shading::{
@@ -33,13 +33,13 @@ pub fn is_sampled(types: &Types, ty: TypeId) -> bool {
     matches!(types[ty], Type::Sampler { .. } | Type::Texture(Texture { access: Access::Read, .. }))
 }
 
-/// The globals that these functions use, in the order of the source.
+/// The globals that these functions use, in the order of the source, with the outputs last.
 pub fn used_globals(module: &Module, functions: &[FunctionId]) -> Vec<GlobalId> {
     let mut used = Vec::new();
     for function in functions.iter().map(|&id| &module.functions[id]) {
         used.extend(function.live_values().into_iter().filter_map(|value| global_of(function, value)));
     }
-    used.sort_unstable_by_key(|&id| (module.globals[id].span.start, id));
+    used.sort_unstable_by_key(|&id| (module.globals[id].kind == GlobalKind::Output, module.globals[id].span.start, id));
     used.dedup();
     used
 }

@@ -51,6 +51,8 @@ pub struct Options {
     pub globals_binding: Option<(u32, u32)>,
     /// `-default-image-format-unknown`: a writable texture has no format unless it is given one.
     pub unknown_image_formats: bool,
+    /// `-fvk-invert-y`.
+    pub invert_y: bool,
 }
 
 impl Options {

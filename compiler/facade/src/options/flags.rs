@@ -109,6 +109,7 @@ impl<'r> Reader<'r> {
             "-fvk-use-dx-layout" => options.layout.packing = Packing::Direct3D,
             "-fvk-use-c-layout" => options.layout.packing = Packing::C,
             "-parameter-blocks-use-register-spaces" => options.layout.register_spaces = true,
+            "-fvk-invert-y" => options.layout.invert_y = true,
             "-default-image-format-unknown" => options.layout.unknown_image_formats = true,
             "-no-codegen" | "-skip-codegen" => options.no_codegen = true,
             "-validate-ir" | "-validate-ir-detailed" => options.validate_ir = true,

@@ -25,9 +25,13 @@ pub fn declare_payloads(module: &mut Module) {
             let mut arguments = arguments.clone();
             let Some(data) = arguments.pop() else { return Rewrite::Keep };
             let mark = marks::text(marks::QUALIFIER, &[qualifier]);
-            if let Op::Global(shared) = b.function[data].op
+            let mut source = data;
+            while let Op::Variable { initial: Some(copied) } | Op::Load(copied) = b.function[source].op {
+                source = copied;
+            }
+            if let Op::Global(shared) = b.function[source].op
+                && primitive.kind() == Kind::Stage(StageOp::DispatchMesh)
                 && globals[shared].kind == GlobalKind::GroupShared
-                && !returns
             {
                 globals[shared].decorations.attributes.push(mark);
                 return Rewrite::Replace(b.primitive(primitive, arguments, b.ty(value)));

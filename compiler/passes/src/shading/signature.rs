@@ -117,7 +117,8 @@ fn take_parameter(b: &mut Builder, global: &Global) -> Value {
     coerce(b, parameter, global.ty)
 }
 
-fn stage_globals(module: &Module, function: &Function) -> Vec<GlobalId> {
+/// The inputs and outputs that a function uses.
+pub(super) fn stage_globals(module: &Module, function: &Function) -> Vec<GlobalId> {
     let global = |value: Value| match function[value].op {
         Op::Global(id) if matches!(module.globals[id].kind, GlobalKind::Input | GlobalKind::Output) => Some(id),
         _ => None,

@@ -8,6 +8,7 @@ use slangpad_ir::{
 use slangpad_layout::{Api, Contents, Kind, ProgramLayout, Signature, TypeLayout, Variable, patch_constant_function};
 use slangpad_source::{Diagnostic, Span};
 
+use super::inversion::invert_y;
 use super::marks;
 use super::narrow_types::is_odd_matrix;
 use super::retype::replace_parameters;
@@ -43,7 +44,8 @@ pub fn declare_stage_io(module: &mut Module, layout: &ProgramLayout, passable: P
     let Interface { nodes, error, .. } = interface;
     error.map_or(Ok(()), Err)?;
     specialize_arguments(module, passable);
-    split_globals(module, &nodes)
+    split_globals(module, &nodes)?;
+    if layout.options.invert_y && layout.options.api == Api::Vulkan { invert_y(module) } else { Ok(()) }
 }
 
 /// The control points of a hull shader, which its patch constant function shares.
@@ -88,6 +90,8 @@ struct Homes {
     output: Option<GlobalId>,
     /// The body works on the global itself, and not on a local that is copied out at the end.
     direct: bool,
+    /// The global will not have the parameter's name, so a local does.
+    is_built_in: bool,
 }
 
 struct Interface<'a> {
@@ -107,7 +111,8 @@ impl Interface<'_> {
         let homes: Vec<_> =
             varyings.map(|(parameter, variable)| self.parameter(parameter, variable, patches)).collect();
         let function = &self.module.functions[id];
-        let mut site = Site::new("out".into(), GlobalKind::Output, &function.decorations, function.span);
+        let name = if self.module.types.as_struct(function.result).is_some() { "out" } else { "result" };
+        let mut site = Site::new(name.into(), GlobalKind::Output, &function.decorations, function.span);
         let points = function.decorations.attribute("outputcontrolpoints").and_then(|points| points.int(0));
         site.count = points.map(|points| points as u32).filter(|_| self.stage == Stage::Hull);
         let result = signature.result.as_ref().map(|variable| self.whole(variable, &site));
@@ -124,7 +129,8 @@ impl Interface<'_> {
                 (Some(global), None) if *direction != Direction::In => global,
                 (Some(input), None) => {
                     let loaded = b.load(input);
-                    b.function[loaded].name = b.types.scalar_of(*ty).map(|_| name.clone());
+                    b.function[loaded].name =
+                        b.types.scalar_of(*ty).filter(|_| homes.is_built_in).map(|_| name.clone());
                     loaded
                 }
                 (None, Some(output)) if homes.direct => {
@@ -174,7 +180,12 @@ impl Interface<'_> {
         if let Some(qualifier) = payload {
             let mut global = Global { span: *span, ..Global::new(name, *ty, GlobalKind::Static) };
             global.decorations.attributes.push(marks::text(marks::QUALIFIER, &[qualifier]));
-            return Homes { input: Some(self.module.globals.push(global)), output: None, direct: true };
+            return Homes {
+                input: Some(self.module.globals.push(global)),
+                output: None,
+                direct: true,
+                is_built_in: false,
+            };
         }
 
         let mut site = Site::new(name.clone(), GlobalKind::Input, decorations, *span);
@@ -200,6 +211,7 @@ impl Interface<'_> {
             input,
             output,
             direct: matches!(self.stage, Stage::Mesh | Stage::Geometry) || output.is_some_and(is_one_place),
+            is_built_in: variable.bindings.is_empty(),
         }
     }
 
