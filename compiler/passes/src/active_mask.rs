@@ -138,8 +138,8 @@ impl<'a> Deferrer<'a> {
         }
     }
 
-    /// The first `deferred` of `exits` have a vote between the end of `block` and where they lead. Gives the lowest code
-    /// that may be pending after the block.
+    /// The first `deferred` of `exits` have a vote between the end of `block` and where they lead. Gives the lowest
+    /// code that may be pending after the block.
     fn block(&mut self, block: BlockId, mut deferred: usize) -> Option<usize> {
         let mut lowest = None;
         let mut reversed: Vec<Value> = Vec::new();

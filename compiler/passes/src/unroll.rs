@@ -1,7 +1,7 @@
 //! Asks the target to unroll short counted loops without branches that read buffers or group-shared memory.
 //!
-//! Once such a nest is straight code, loads of the same address merge and the rest overlap. NVRTC's own choice depends on
-//! the shape of the text: it leaves the outer loop of a stencil rolled, which makes the kernel half as slow again.
+//! Once such a nest is straight code, loads of the same address merge and the rest overlap. NVRTC's own choice depends
+//! on the shape of the text: it leaves the outer loop of a stencil rolled, which makes the kernel half as slow again.
 
 use slangpad_ir::primitive::Effects;
 use slangpad_ir::{Arena, BinaryOp, BlockId, Function, FunctionId, GlobalKind, Loop, Module, Op, Unroll};

@@ -1,6 +1,7 @@
 //! Compute entry points: a CUDA kernel, or the three functions through which a host runs C++.
 //!
-//! Uniform parameters come from the host. The others are system values, declared at the top of the body if it uses them.
+//! Uniform parameters come from the host. The others are system values, declared at the top of the body if it uses
+//! them.
 
 use slangpad_ir::{BinaryOp, Decorations, Direction, EntryPoint, Op, Scalar, Stage, TypeId};
 use slangpad_layout::is_uniform;

@@ -1,5 +1,5 @@
-//! Component-wise operations. On scalars they are C++'s own; on vectors and matrices each is an overload that applies the
-//! operation to every part.
+//! Component-wise operations. On scalars they are C++'s own; on vectors and matrices each is an overload that applies
+//! the operation to every part.
 
 use slangpad_ir::primitive::Kind;
 use slangpad_ir::{BinaryOp, Literal, Primitive, Scalar, TypeId, UnaryOp};

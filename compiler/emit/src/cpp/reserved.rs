@@ -7,7 +7,8 @@ use crate::writer::Reserved;
 pub(crate) const KEYWORDS: &str = "
     alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class co_await
     co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete do
-    double dynamic_cast else enum explicit export extern false float for friend goto if inline int long mutable namespace
+    double dynamic_cast else enum explicit export extern false float for friend goto if inline int
+    long mutable namespace
     new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires return
     short signed sizeof static static_assert static_cast struct switch template this thread_local throw true try typedef
     typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq
@@ -34,11 +35,13 @@ macro_rules! declared {
     float2int float2uint int2float uint2float float_as_int float_as_uint int_as_float uint_as_float
     acosf acoshf asinf asinhf atan2f atanf atanhf cbrt cbrtf ceilf copysignf cosf coshf cospi cospif drem erf erfc erfcf
     erfcinv erfcinvf erfcx erfcxf erff erfinv erfinvf exp10 exp10f exp2f expf expm1 expm1f fabsf fdim fdimf fdivide
-    fdividef finite floorf fmaf fmaxf fminf fmodf fpclassify frexp frexpf gamma hypot hypotf ilogb ilogbf isnormal j0 j0f
+    fdividef finite floorf fmaf fmaxf fminf fmodf fpclassify frexp frexpf gamma hypot hypotf ilogb
+    ilogbf isnormal j0 j0f
     j1 j1f jn jnf labs ldexp ldexpf lerp lgamma lgammaf llabs llmax llmin llrint llrintf llround llroundf log10f log1p
     log1pf log2f logb logbf logf lrint lrintf lround lroundf max min modf modff nan nanf nearbyint nearbyintf nextafter
     nextafterf norm norm3d norm3df norm4d norm4df normcdf normcdff normcdfinv normcdfinvf normf powf rcbrt rcbrtf
-    remainder remainderf remquo remquof rhypot rhypotf rintf rnorm rnorm3d rnorm3df rnorm4d rnorm4df rnormf roundf rsqrtf
+    remainder remainderf remquo remquof rhypot rhypotf rintf rnorm rnorm3d rnorm3df rnorm4d
+    rnorm4df rnormf roundf rsqrtf
     scalb scalbln scalblnf scalbn scalbnf signbit significand sincos sincosf sincospi sincospif sinf sinhf sinpi sinpif
     sqrtf tanf tanhf tgamma tgammaf truncf ullmax ullmin umax umin y0 y0f y1 y1f yn ynf
     tex1D tex2D tex3D tex1Dfetch tex1DLod tex2DLod tex3DLod tex1DGrad tex2DGrad tex3DGrad tex2Dgather tex1DLayered
@@ -51,8 +54,10 @@ const DECLARED: &str = declared!();
 /// The C library's headers bring in more.
 const HOST_DECLARED: &str = concat!(
     declared!(),
-    " alarm atof atoi atol bsearch calloc div div_t drand48 fclose fflush fopen fputs fread fwrite gets getenv initstate ldiv
-    perror qsort rand random realloc scanf setstate sprintf srand srandom system timespec timeval tmpfile id_t key_t mode_t off_t"
+    " alarm atof atoi atol bsearch calloc div div_t drand48 fclose fflush fopen fputs fread fwrite
+    gets getenv initstate ldiv
+    perror qsort rand random realloc scanf setstate sprintf srand srandom system timespec timeval
+    tmpfile id_t key_t mode_t off_t"
 );
 
 const PREFIXES: &[&str] =

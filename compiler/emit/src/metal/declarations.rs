@@ -129,8 +129,8 @@ impl Metal {
         w.end_function();
     }
 
-    /// The declarations of an entry point's inputs, and the expression for each of the function's parameters. Inputs with
-    /// locations come in one struct.
+    /// The declarations of an entry point's inputs, and the expression for each of the function's parameters. Inputs
+    /// with locations come in one struct.
     fn stage_inputs(
         &mut self,
         w: &mut Writer,

@@ -1,7 +1,7 @@
 //! The Metal Shading Language, for compute, vertex and fragment programs.
 //!
-//! As in WGSL, a row of a Slang matrix is a column here. Metal has no global resources: an entry point receives them, and
-//! the functions that need them are methods of a struct that it makes from them.
+//! As in WGSL, a row of a Slang matrix is a column here. Metal has no global resources: an entry point receives them,
+//! and the functions that need them are methods of a struct that it makes from them.
 
 mod declarations;
 mod expressions;

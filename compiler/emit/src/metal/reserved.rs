@@ -18,7 +18,8 @@ const BUILTINS: &str = "
 
 const DECLARED: &str = "
     main abs absdiff addsat address border_color clamp compare_func coord cospi divide exp10 fast fdim filter fmax fmax3
-    fmedian3 fmin fmin3 frexp hadd ilogb isnormal ldexp length_squared distance_squared madhi madsat max max3 median3 mem_flags
+    fmedian3 fmin fmin3 frexp hadd ilogb isnormal ldexp length_squared distance_squared madhi
+    madsat max max3 median3 mem_flags
     mesh min min3 mip_filter modf mulhi nextafter powr precise raytracing reduction rhadd rotate signbit sincos sinpi
     subsat tanpi";
 

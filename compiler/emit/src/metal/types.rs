@@ -1,5 +1,5 @@
-//! Metal's names for types, and the types that lay memory out as reflection says: Metal's own layout in constant buffers,
-//! and C's, with packed vectors, in device buffers.
+//! Metal's names for types, and the types that lay memory out as reflection says: Metal's own layout in constant
+//! buffers, and C's, with packed vectors, in device buffers.
 
 use rustc_hash::FxHashSet;
 use slangpad_ir::{

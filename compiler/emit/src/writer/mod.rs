@@ -1,7 +1,7 @@
 //! The writer that every C-like target shares: it prints function bodies, names things, and keeps the source map.
 //!
-//! A back end makes a [`Writer`], prints its declarations through it, and implements [`Dialect`] for what differs inside
-//! a body. Exits must be ones that C can say, which `slangpad_passes::exits_to_flags` arranges.
+//! A back end makes a [`Writer`], prints its declarations through it, and implements [`Dialect`] for what differs
+//! inside a body. Exits must be ones that C can say, which `slangpad_passes::exits_to_flags` arranges.
 
 mod control;
 mod dialect;
