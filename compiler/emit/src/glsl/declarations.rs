@@ -122,6 +122,7 @@ pub(super) fn binding(global: &Global) -> Vec<String> {
         (marks::LOCATION, "location"),
         ("vk_index", "index"),
     ];
+    let numbers = &numbers[..if global.kind == GlobalKind::Output { 4 } else { 3 }];
     layout.extend(
         numbers.iter().filter_map(|(mark, name)| Some(format!("{name} = {}", marks::number_of(global, mark)?))),
     );

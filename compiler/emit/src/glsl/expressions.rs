@@ -179,6 +179,10 @@ impl Glsl<'_> {
                 let (input, vertex) = (w.operand(self, arguments[0]), w.operand(self, arguments[1]));
                 return Some(Expr::atom(input.text.replacen("[0]", &format!("[{vertex}]"), 1)));
             }
+            Kind::Spelled if ["ddx", "ddy", "fwidth"].iter().any(|family| primitive.name().starts_with(family)) => {
+                self.require_derivatives(w.module);
+                return None;
+            }
             Kind::Stage(StageOp::AppendVertex) => "EmitVertex",
             Kind::Stage(StageOp::DispatchMesh) => "EmitMeshTasksEXT",
             Kind::Ray(RayOp::Trace) => "traceRayEXT",

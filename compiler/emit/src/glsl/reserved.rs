@@ -79,6 +79,7 @@ const PREFIXES: &[&str] = &[
     "image2DR",
     "imageCubeA",
     "subpassInputMS",
+    "subgroup",
 ];
 
 pub(super) static RESERVED: Reserved = Reserved::new(Dialect::Glsl, [KEYWORDS, BUILTINS, DECLARED], PREFIXES);

@@ -6,7 +6,24 @@ use slangpad_layout::{Kind, ProgramLayout};
 
 use super::Glsl;
 
+/// What glslang takes along each axis. A specialisation constant's default may be more, since the host will set it.
+const LARGEST_GROUP: [u32; 3] = [1024, 1024, 64];
+
 impl Glsl<'_> {
+    /// Outside a fragment shader, derivatives need the threads of a group arranged in fours.
+    pub(super) fn require_derivatives(&mut self, module: &Module) {
+        let Some(entry_point) = self.entry_point.filter(|entry_point| entry_point.stage == Stage::Compute) else {
+            return;
+        };
+        let has = |name| module.functions[entry_point.function].decorations.has(name);
+        let fits_quads = entry_point.thread_group_size[..2].iter().all(|size| size % 2 == 0);
+        let is_linear = has("DerivativeGroupLinear") || has("derivative_group_linearNV") || !fits_quads;
+        self.require("GL_NV_compute_shader_derivatives");
+        let line =
+            if is_linear { "layout(derivative_group_linearNV) in;" } else { "layout(derivative_group_quadsNV) in;" };
+        self.definitions.helper("derivative_group", line);
+    }
+
     pub(super) fn require_stage(&mut self, stage: Stage) {
         if stage.is_ray_tracing() {
             self.version = 460;
@@ -71,11 +88,12 @@ pub(super) fn layouts(module: &Module, layout: &ProgramLayout, entry_point: &Ent
     if matches!(entry_point.stage, Stage::Compute | Stage::Mesh | Stage::Amplification) {
         let sizes = function.decorations.attribute("numthreads");
         for ((index, axis), size) in ['x', 'y', 'z'].into_iter().enumerate().zip(entry_point.thread_group_size) {
-            inputs.extend((axis == 'x' || size != 1).then(|| format!("local_size_{axis} = {size}")));
             // A specialisation constant is given by its name.
             let name = sizes.and_then(|sizes| sizes.string(index));
             let constant = module.globals.iter().find(|(_, global)| Some(&*global.name) == name);
             let id = constant.and_then(|(id, _)| layout.globals[id].as_ref()?.binding(Kind::SpecializationConstant));
+            let is_default = id.is_none() || (1..=LARGEST_GROUP[index]).contains(&size);
+            inputs.extend((is_default && (axis == 'x' || size != 1)).then(|| format!("local_size_{axis} = {size}")));
             inputs.extend(id.map(|id| format!("local_size_{axis}_id = {}", id.index)));
         }
     }

@@ -1,7 +1,7 @@
 //! Where HLSL's expressions differ from C's.
 
 use slangpad_ir::primitive::{Kind, Need, StageOp};
-use slangpad_ir::{BinaryOp, BufferKind, Literal, Op, Primitive, Scalar, Type, TypeId, Types, Unroll, Value};
+use slangpad_ir::{BinaryOp, Literal, Op, Primitive, Scalar, Type, TypeId, Types, Unroll, Value};
 
 use super::Hlsl;
 use crate::shading::{has_unsized_array, select_by_branch};
@@ -66,7 +66,6 @@ impl Dialect for Hlsl {
                 Expr::atom(&self.block_members.get(&block)?[index as usize])
             }
             Op::Deref(handle) => match types[function.ty(handle)] {
-                Type::Buffer { kind: BufferKind::Storage, .. } => w.operand(self, handle).index(&Expr::atom("0")),
                 Type::Pointer { .. } => w.unsupported("a pointer"),
                 _ => w.operand(self, handle),
             },

@@ -17,7 +17,7 @@ use slangpad_passes::shading::{
     widen_small_integers,
 };
 use slangpad_passes::storage::{self, Form, Policy};
-use slangpad_passes::{Pipeline, exits_to_flags, for_each_function, scalarize, simplify};
+use slangpad_passes::{Pipeline, exits_to_flags, for_each_function, scalarize, simplify, storage_blocks_to_buffers};
 use slangpad_source::Diagnostic;
 
 use crate::shading::{Definitions, bind, dimensions, name_resources, used_globals};
@@ -44,6 +44,7 @@ struct Hlsl {
 }
 
 pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnostic> {
+    p.run("storage blocks", storage_blocks_to_buffers)?;
     let layout = bind(&mut p, options, Types::is_resource)?;
     p.run("semantics", |module| complete_semantics(module, &layout));
     p.run("signatures", |module| globals_to_signature(module, Api::Direct3D));
@@ -120,8 +121,11 @@ struct BareMatrices;
 impl Policy for BareMatrices {
     fn contents(&self, types: &Types, handle: TypeId) -> Option<Rules> {
         let Type::Buffer { element, .. } = types[handle] else { return None };
-        let is_bare =
-            matches!(types[dimensions(types, element).0], Type::Matrix { layout: MatrixLayout::RowMajor, .. });
+        // It is asked again once the matrices have become vectors.
+        let is_bare = matches!(
+            types[dimensions(types, element).0],
+            Type::Matrix { layout: MatrixLayout::RowMajor, .. } | Type::Vector { .. }
+        );
         is_bare.then_some(Rules::Natural)
     }
 
