@@ -8,6 +8,11 @@ use crate::decl::{DeclId, DeclKind, DeclRef, Direction};
 use crate::tree::{Body, Expr, ExprKind};
 use slangpad_source::Diagnostic;
 
+/// Whether `expr` is one of these places, or encloses one.
+fn is_written<'a>(written: &[&'a Expr<'a>], expr: &'a Expr<'a>) -> bool {
+    written.iter().rev().any(|&target| enclosing_places(target).any(|place| std::ptr::eq(place, expr)))
+}
+
 impl<'a> Checker<'a> {
     pub(super) fn validate_expressions(&mut self, id: DeclId) {
         if !matches!(self.decl(id).kind, DeclKind::Function | DeclKind::Constructor | DeclKind::Accessor) {
@@ -23,23 +28,20 @@ impl<'a> Checker<'a> {
                 self.validate_write(target);
             }
             ExprKind::Update { target, .. } => self.validate_write(target),
-            ExprKind::Field { field, .. } if self.has_qualifier(field.id, "writeonly") => {
-                if !written.iter().rev().any(|&target| enclosing_places(target).any(|place| std::ptr::eq(place, expr)))
-                {
-                    self.error(
-                        30119,
-                        expr.span,
-                        format!("`{}` is `writeonly`, so it cannot be read", self.decl(field.id).name),
-                    );
-                }
+            ExprKind::Field { field, .. }
+                if self.has_qualifier(field.id, "writeonly") && !is_written(&written, expr) =>
+            {
+                self.error(
+                    30119,
+                    expr.span,
+                    format!("`{}` is `writeonly`, so it cannot be read", self.decl(field.id).name),
+                );
             }
             ExprKind::Storage { this: Some(output), .. }
-                if self.library_name(output.ty).is_some_and(|name| lists(MESH_OUTPUTS, name)) =>
+                if self.library_name(output.ty).is_some_and(|name| lists(MESH_OUTPUTS, name))
+                    && !is_written(&written, expr) =>
             {
-                if !written.iter().rev().any(|&target| enclosing_places(target).any(|place| std::ptr::eq(place, expr)))
-                {
-                    self.error(54005, expr.span, "a mesh shader's outputs can be written, but not read");
-                }
+                self.error(54005, expr.span, "a mesh shader's outputs can be written, but not read");
             }
             ExprKind::Call { callee, derivatives: &[derivative, ..], .. } => {
                 self.validate_differentiated(callee.id, derivative, expr.span)
