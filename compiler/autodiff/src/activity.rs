@@ -5,7 +5,7 @@ use slangpad_ir::{Arena, Differentiability, Direction, Function, FunctionId, Mod
 use slangpad_source::{Diagnostic, Span};
 
 use crate::Differentiator;
-use crate::differentials::derivative_field;
+use crate::differentials::{derivative_field, gives_pointer};
 use crate::rules;
 
 /// Which kinds of derivative a sweep carries.
@@ -136,8 +136,21 @@ impl Differentiator<'_> {
             inst.op.for_each_operand(|operand| is_fed |= activity.carries(function, operand));
             let diagnostic = match inst.op {
                 _ if !is_fed || inst.no_diff => None,
+                Op::Call { function: callee, ref arguments }
+                    if self.mixes_kinds(function, value, arguments, activity)
+                        && self.is_differentiable(callee, mode) =>
+                {
+                    let message =
+                        "a call cannot both give a differentiable pointer and take a value that has a derivative";
+                    Some(Diagnostic::error(30118, inst.span, message).help("split it into two functions"))
+                }
                 Op::Call { function: callee, .. } => {
                     self.loss_in_call(callee, mode, activity.matters[value], inst.span)
+                }
+                ref op @ (Op::Primitive { .. } | Op::Inline(_))
+                    if activity.matters[value] && rules::operands(op).is_none() =>
+                {
+                    Some(Diagnostic::warning(41022, inst.span, "this has no derivative, so it counts as constant"))
                 }
                 Op::AddressOf(_) => {
                     Some(Diagnostic::unsupported(inst.span, "the address of a variable that carries a derivative"))
@@ -146,6 +159,14 @@ impl Differentiator<'_> {
             };
             diagnostic.into_iter().for_each(|diagnostic| self.report(diagnostic));
         });
+    }
+
+    /// Reverse mode would have to carry the one kind of derivative forward through the call, and the other backward.
+    fn mixes_kinds(&self, function: &Function, call: Value, arguments: &[Value], activity: &Activity) -> bool {
+        let is_number = |&argument: &Value| {
+            !self.module.types.is_pointer_like(function.ty(argument)) && activity.carries(function, argument)
+        };
+        gives_pointer(&self.module.types, function, call, arguments) && arguments.iter().any(is_number)
     }
 
     fn loss_in_call(&self, callee: FunctionId, mode: Mode, matters: bool, span: Span) -> Option<Diagnostic> {

@@ -10,6 +10,12 @@ pub(crate) fn derivative_field(types: &Types, function: &Function, base: Value, 
     types.fields(function.ty(base)).get(index as usize)?.derivative
 }
 
+/// Whether a call gives an `IDifferentiablePtrType`, as its result or through an argument.
+pub(crate) fn gives_pointer(types: &Types, function: &Function, call: Value, arguments: &[Value]) -> bool {
+    let outputs = arguments.iter().copied().filter(|&argument| function.is_place(argument));
+    outputs.chain([call]).any(|output| types.is_pointer_like(function.ty(output)))
+}
+
 /// `d_name` for what is called `name`.
 pub(crate) fn derivative_name(function: &Function, value: Value) -> String {
     function[value].name.as_ref().map(|name| format!("d_{name}")).unwrap_or_default()

@@ -7,7 +7,7 @@ use slangpad_source::Span;
 
 use crate::activity::Activity;
 use crate::convention::{Convention, Role};
-use crate::differentials::{Sweep, derivative_name, mirror, pair, zero};
+use crate::differentials::{Sweep, derivative_name, gives_pointer, mirror, pair, zero};
 use crate::prepare::{Binding, Source, bind, detached, mark_outputs, take_outputs};
 use crate::{Differentiator, rules};
 
@@ -166,6 +166,9 @@ impl<'s, 'm> ForwardSweep<'s, 'm> {
                     });
                 }
             }
+            ref op @ (Op::Primitive { .. } | Op::Inline(_)) if rules::operands(op).is_none() => {
+                op.for_each_operand(|argument| self.clear(argument));
+            }
             _ if !self.is_active(value) || self.tangents.contains_key(&value) => {}
             Op::Variable { initial } => {
                 let ty = self.function.ty(value);
@@ -236,13 +239,8 @@ impl<'s, 'm> ForwardSweep<'s, 'm> {
     }
 
     fn call(&mut self, call: Value, callee: FunctionId, arguments: &[Value]) {
-        let types = &self.cx.module.types;
-        let gives_pointer = types.is_pointer_like(self.function.ty(call))
-            || arguments
-                .iter()
-                .any(|&argument| self.function.is_place(argument) && types.is_pointer_like(self.function.ty(argument)));
         let is_busy = self.activity.is_busy(call)
-            && (self.outputs.is_some() || gives_pointer)
+            && (self.outputs.is_some() || gives_pointer(&self.cx.module.types, self.function, call, arguments))
             && !self.function[call].no_diff
             && self.cx.is_differentiable(callee, Mode::Forward);
         if is_busy && !rules::is_dot(&self.cx.module.functions[callee]) {
@@ -265,7 +263,9 @@ impl<'s, 'm> ForwardSweep<'s, 'm> {
 
     /// A callee without a derivative may have written to this argument.
     fn clear(&mut self, argument: Value) {
-        if let Some(place) = self.tangent(argument).filter(|_| self.function.is_place(argument)) {
+        if self.function.is_place(argument)
+            && let Some(place) = self.tangent(argument)
+        {
             let ty = self.function.ty(argument);
             let zero = zero(&mut self.ir(), ty);
             self.ir().store(place, zero);

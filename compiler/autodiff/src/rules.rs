@@ -5,13 +5,19 @@
 
 use std::f64::consts::{LN_2, LN_10};
 
-use slangpad_ir::primitive::Kind;
 use slangpad_ir::{BinaryOp, Function, Op, Primitive, TypeId, UnaryOp, Value};
 
 use crate::differentials::Sweep;
 
 /// Maths rows that are constant wherever they are continuous.
 const FLAT: [&str; 6] = ["floor", "ceil", "trunc", "round", "rint", "step"];
+
+/// The rows that [`Rule::maths`] knows.
+const SLOPED: [&str; 30] = [
+    "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "exp",
+    "exp2", "log", "log2", "log10", "pow", "sqrt", "rsqrt", "rcp", "frac", "fmod", "fma", "abs", "min", "max", "clamp",
+    "saturate",
+];
 
 /// As in `slangc`, the slope of `sqrt` at 1e-7.
 const SLOPE_OF_ROOT_AT_ZERO: f64 = 1_581.138_916;
@@ -25,7 +31,7 @@ pub(crate) fn operands(op: &Op) -> Option<Vec<(usize, Value)>> {
         Op::Select { accept, reject, .. } => all(&[accept, reject]),
         Op::Primitive { primitive, .. } if FLAT.contains(&primitive.name()) => all(&[]),
         Op::Primitive { primitive, ref arguments } if primitive.name() == "copysign" => all(&arguments[..1]),
-        Op::Primitive { primitive, ref arguments } if primitive.kind() == Kind::Maths => all(arguments),
+        Op::Primitive { primitive, ref arguments } if SLOPED.contains(&primitive.name()) => all(arguments),
         _ => None,
     }
 }
@@ -268,5 +274,22 @@ impl Rule<'_> {
         let zero = self.number(0.0);
         let is_zero = self.binary(BinaryOp::Equal, tested, zero);
         self.gate(is_zero, false, value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use slangpad_ir::primitive::{Kind, RealFunction};
+
+    use super::*;
+
+    #[test]
+    fn every_function_from_reals_to_reals_has_a_rule() {
+        let is_real = |row: &Primitive| !matches!(row.evaluator().real, None | Some(RealFunction::Test(_)));
+        let has_rule =
+            |&primitive: &Primitive| operands(&Op::Primitive { primitive, arguments: vec![Value(0)] }).is_some();
+        let lacking = Primitive::all().filter(|row| row.kind() == Kind::Maths && is_real(row) && !has_rule(row));
+        // `sign` gives an integer.
+        assert_eq!(lacking.map(Primitive::name).collect::<Vec<_>>(), ["sign"]);
     }
 }

@@ -86,7 +86,7 @@ impl ReverseSweep<'_, '_> {
     }
 
     /// No derivative flows back through an argument that the callee may have overwritten.
-    fn forget(&mut self, argument: Value) {
+    pub(super) fn forget(&mut self, argument: Value) {
         if self.function.is_place(argument) && self.is_active(argument) {
             self.withdraw(argument);
         }

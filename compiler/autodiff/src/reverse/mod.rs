@@ -109,12 +109,11 @@ impl Differentiator<'_> {
                 let counter = builder.variable("passes", TypeId::I32, Some(start));
                 // The loop's own counter stays next to it, so that the two still print as a `for`.
                 let block = builder.block;
-                if let [.., before, _] = builder.function[block][..]
-                    && matches!(builder.function[before].op, Op::Variable { .. })
-                {
-                    let last = builder.function[block].len() - 1;
-                    builder.function[block].swap(last - 1, last);
-                }
+                let mut values = std::mem::take(&mut builder.function[block]);
+                let is_variable = |value: &&Value| matches!(builder.function[**value].op, Op::Variable { .. });
+                let first = values.len() - values.iter().rev().take_while(is_variable).count();
+                values[first..].rotate_right(1);
+                builder.function[block] = values;
                 builder.function[block].push(value);
                 notes.loops.insert(value, (counter, builder.load(counter)));
                 builder.block = repeat.step;
@@ -294,6 +293,9 @@ impl ReverseSweep<'_, '_> {
             }
             Op::Loop(repeat) => self.repeat(value, repeat),
             Op::Call { function, arguments } => self.call(value, function, &arguments),
+            ref op @ (Op::Primitive { .. } | Op::Inline(_)) if rules::operands(op).is_none() => {
+                op.for_each_operand(|argument| self.forget(argument));
+            }
             Op::Store { place, value } if self.is_active(place) => {
                 let adjoint = self.withdraw(place);
                 self.hand(value, adjoint);

@@ -112,11 +112,20 @@ impl<'a> Checker<'a> {
         if let Some(&known) = self.modules.named_derivatives.get(&(id, role)) {
             return known;
         }
+        let reported = self.diagnostics.len();
         let found = self.within(id, |checker| {
             let signature = *checker.signature(id);
             let signature = checker.derived_signature(signature, role.derivatives());
             checker.resolve_as_call(name, &signature, &[])
         });
+        // slangc has codes of its own for a derivative that is not static, and for one whose generics are left open.
+        for diagnostic in self.diagnostics[reported..].iter_mut().filter(|diagnostic| diagnostic.span == name.span) {
+            diagnostic.code = match diagnostic.code {
+                30100 => 31156,
+                30439 => 39999,
+                code => code,
+            };
+        }
         self.modules.named_derivatives.insert((id, role), found);
         found
     }
@@ -164,7 +173,7 @@ impl<'a> Checker<'a> {
             shapes.push((Overloads { this: Some(this), ..overloads }, rest.into()));
         }
         // A mismatch is reported at the attribute, and not at the parameter that stands for the argument.
- let args: Vec<_> = args.iter().map(|arg| self.node(arg.kind, arg.ty, span)).collect();
+        let args: Vec<_> = args.iter().map(|arg| self.node(arg.kind, arg.ty, span)).collect();
         let call = shapes
             .into_iter()
             .find_map(|(overloads, args)| self.attempt(|checker| checker.call_overloads(overloads, &args, span)));

@@ -91,7 +91,14 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn validate_differentiable_witness(&mut self, id: DeclId, requirement: DeclId) {
-        let (wanted, found) = (self.written_modes(requirement), self.modes(id));
+        let (wanted, mut found) = (self.written_modes(requirement), self.modes(id));
+        // A requirement always asks for a forward derivative, which a backward one does not give.
+        if self.written_modes(id) == Modes::Neither
+            && DerivativeRole::ALL.map(|role| self.has_custom_derivative(id, role)) == [false, true, false]
+            && !self.decl(id).has_attribute("TreatAsDifferentiable")
+        {
+            found = Modes::Forward;
+        }
         let signature = self.signature(id);
         let matters = self.within(id, |checker| {
             signature.params.iter().any(|param| !param.no_diff && checker.carries_derivative(param.ty))
