@@ -26,4 +26,6 @@ void main(uint id: SV_DispatchThreadID)
     whole[3] = int(isnan(asfloat(0x7FC00000 + id)));    // expect whole: 1
     whole[4] = int(isfinite(asfloat(0x7F800000 + id))); // expect whole: 0
     whole[5] = int(abs(id + 7u));                       // expect whole: 7
+    whole[6] = asint(nextafter(-zero, 1.0));            // expect whole: 1
+    whole[7] = asint(nextafter(zero + 1, 0.0));         // expect whole: 0x3F7FFFFF
 }

@@ -50,11 +50,16 @@ T nextafter<T : __BuiltinFloatingPointType>(T x, T y)
 {
     if (isnan(x) || isnan(y)) return x + y;
     if (x == y) return y;
-    let step = x == T(0) || (x < y) == (x > T(0)) ? 1 : -1;
-    let from = x == T(0) ? copysign(x, y) : x;
-    if (sizeof(T) == 2) return reinterpret<T>(reinterpret<int16_t>(from) + int16_t(step));
-    else if (sizeof(T) == 4) return reinterpret<T>(reinterpret<int>(from) + step);
-    else return reinterpret<T>(reinterpret<int64_t>(from) + step);
+    if (sizeof(T) == 2) return __nextEncoding<int16_t>(x, y);
+    else if (sizeof(T) == 4) return __nextEncoding<int>(x, y);
+    else return __nextEncoding<int64_t>(x, y);
+}
+
+// A driver need not keep the sign of a zero, so the step away from zero takes its sign from the bits of `y`.
+T __nextEncoding<I : __BuiltinIntegerType, T : __BuiltinFloatingPointType>(T x, T y)
+{
+    if (x == T(0)) return reinterpret<T>(reinterpret<I>(y) & I.minValue | I(1));
+    return reinterpret<T>(reinterpret<I>(x) + I((x < y) == (x > T(0)) ? 1 : -1));
 }
 #use lift ; T; nextafter; __BuiltinFloatingPointType; $X x, $X y; x[i], y[i]
 
