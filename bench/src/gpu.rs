@@ -50,7 +50,8 @@ pub fn measure_kernels(peers: &Path, pattern: &str) -> Result<()> {
         let (theirs, their_time) = device.time(&case.reference, &plan)?;
         let (ours, our_time) = device.time(&our_code, &plan)?;
         let registers = [&theirs, &ours].map(|run| run.kernels.first().map_or(0, |kernel| kernel.registers));
-        table.row(&format!("{} ({} and {} registers)", case.name, registers[0], registers[1]), [[their_time, our_time]]);
+        table
+            .row(&format!("{} ({} and {} registers)", case.name, registers[0], registers[1]), [[their_time, our_time]]);
         if let Ok(twin_code) = fs::read_to_string(case.path.with_extension("cu")) {
             let (twin, twin_time) = device.time(&twin_code, &plan)?;
             compare(&theirs.result, &twin.result).context("in plain CUDA")?;
@@ -81,13 +82,15 @@ pub fn check_agreement(peers: &Path, pattern: &str) -> Result<()> {
 
 /// Tries every case, even after one has failed.
 fn each(cases: &[Case], mut attempt: impl FnMut(&Case) -> Result<()>) -> Result<()> {
-    let failures: Vec<_> = cases.iter().filter_map(|case| Some(format!("{}: {:#}", case.name, attempt(case).err()?))).collect();
+    let failures: Vec<_> =
+        cases.iter().filter_map(|case| Some(format!("{}: {:#}", case.name, attempt(case).err()?))).collect();
     ensure!(failures.is_empty(), "{} of {} programs failed:\n{}", failures.len(), cases.len(), failures.join("\n"));
     Ok(())
 }
 
 fn slang_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    Ok(glob::glob(&format!("{}/*.slang", glob::Pattern::escape(&folder.to_string_lossy())))?.collect::<Result<_, _>>()?)
+    Ok(glob::glob(&format!("{}/*.slang", glob::Pattern::escape(&folder.to_string_lossy())))?
+        .collect::<Result<_, _>>()?)
 }
 
 fn cases(folder: &str, peers: &Path, pattern: &str) -> Result<Vec<Case>> {
@@ -103,19 +106,29 @@ fn cases(folder: &str, peers: &Path, pattern: &str) -> Result<Vec<Case>> {
         if !name.contains(pattern) {
             continue;
         }
-        let flags: Vec<_> = file.text.lines().filter_map(|line| line.strip_prefix("// flags:")).flat_map(str::split_whitespace).collect();
+        let flags: Vec<_> = file
+            .text
+            .lines()
+            .filter_map(|line| line.strip_prefix("// flags:"))
+            .flat_map(str::split_whitespace)
+            .collect();
         // slangc takes every flag but the size of the dispatch, and each flag has one argument.
         let theirs = flags.chunks(2).filter(|flag| flag[0] != "-compute-dispatch").flatten();
         let kept = generated.join(format!("{name}.cu"));
         if slangc.exists() {
             fs::create_dir_all(&generated)?;
-            fs::write(&kept, crate::output(Command::new(&slangc).arg(&path).args(ENTRY).args(theirs).args(["-target", "cuda"]))?)?;
+            fs::write(
+                &kept,
+                crate::output(Command::new(&slangc).arg(&path).args(ENTRY).args(theirs).args(["-target", "cuda"]))?,
+            )?;
         }
-        let reference = fs::read_to_string(&kept).with_context(|| format!("there is no slangc, and no {}", kept.display()))?;
+        let reference =
+            fs::read_to_string(&kept).with_context(|| format!("there is no slangc, and no {}", kept.display()))?;
         let mut request = Request::new(&file.name, &file.text, &[&ENTRY[..], &flags].concat());
         request.files.extend(modules.iter().cloned());
         cases.push(Case { name, path, request, reference: format!("#define SLANG_CUDA_ENABLE_HALF 1\n{reference}") });
     }
+    ensure!(!cases.is_empty(), "no program in {folder} has a name that holds `{pattern}`");
     Ok(cases)
 }
 
@@ -144,7 +157,8 @@ fn compare(wanted: &RunResult, found: &RunResult) -> Result<()> {
         }
         let scalars = |bytes| wanted.element.rows(bytes).flatten().map(|scalar| scalar.to_f64());
         for (index, (a, b)) in scalars(&wanted.bytes).zip(scalars(&found.bytes)).take(COMPARED).enumerate() {
-            let allowed = if wanted.element.scalar.is_none_or(Scalar::is_float) { TOLERANCE * a.abs().max(1.0) } else { 0.0 };
+            let allowed =
+                if wanted.element.scalar.is_none_or(Scalar::is_float) { TOLERANCE * a.abs().max(1.0) } else { 0.0 };
             ensure!(a == b || (a - b).abs() <= allowed, "scalar {index} of `{}` is {b}, not {a}", wanted.name);
         }
     }
@@ -168,12 +182,15 @@ impl Device {
         let prepared = self.compiler.prepare(&case.request, Backend::Cuda, false);
         match prepared.program {
             Some(program) => Ok((program.plan, prepared.compiled.code)),
-            None => bail!("{}", prepared.compiled.diagnostics.iter().map(|it| it.rendered.as_str()).collect::<String>()),
+            None => {
+                bail!("{}", prepared.compiled.diagnostics.iter().map(|it| it.rendered.as_str()).collect::<String>())
+            }
         }
     }
 
     fn compile(&self, code: &str) -> Result<Image> {
-        let options = nvrtc::Options { target: nvrtc::Target::Gpu(self.gpu.device().architecture), ..Default::default() };
+        let options =
+            nvrtc::Options { target: nvrtc::Target::Gpu(self.gpu.device().architecture), ..Default::default() };
         let compilation = self.nvrtc.compile(code, &options)?;
         let error = compilation.messages.iter().find(|message| message.is_error);
         Ok(compilation.output.with_context(|| format!("NVRTC failed: {error:?}"))?.image)

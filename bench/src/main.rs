@@ -45,10 +45,13 @@ enum Measurement {
 fn main() -> Result<()> {
     let args = Args::parse();
     let times_host = args.only.iter().any(|it| !matches!(it, Measurement::Kernels | Measurement::Agreement));
-    ensure!(!(times_host && cfg!(debug_assertions)), "a debug build would not give true figures: use `cargo run --release`");
+    ensure!(
+        !(times_host && cfg!(debug_assertions)),
+        "a debug build would not give true figures: use `cargo run --release`"
+    );
     let peers = std::path::absolute(&args.peers)?;
     let scratch = tempfile::tempdir()?;
-    let programs = programs::all(scratch.path(), &args.pattern)?;
+    let programs = if times_host { programs::all(scratch.path(), &args.pattern)? } else { Vec::new() };
     let wants = |measurement| args.only.contains(&measurement);
 
     // This comes first because a child's peak memory starts from that of its parent, which is still small.
