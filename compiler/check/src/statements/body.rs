@@ -48,10 +48,16 @@ impl<'a> Checker<'a> {
             self.start_constructor(signature.result, syntax, &mut statements);
         }
         // The result of a type that cannot be copied may be built in place, under this name.
- let is_built_in_place = self.decl(id).kind == DeclKind::Function && signature.result.as_named().is_some_and(|named| self.decl(named.id).has_attribute("__NonCopyableType"));
- let result = is_built_in_place.then(|| self.bind(self.name("__return_val"), signature.result, true, syntax.span));
+        let is_built_in_place = self.decl(id).kind == DeclKind::Function
+            && signature.result.as_named().is_some_and(|named| self.decl(named.id).has_attribute("__NonCopyableType"));
+        let result =
+            is_built_in_place.then(|| self.bind(self.name("__return_val"), signature.result, true, syntax.span));
+        statements.extend(result.map(|local| Stmt { kind: StmtKind::Let { local, init: None }, span: syntax.span }));
         statements.extend(self.block(std::slice::from_ref(syntax)));
- statements.extend(result.map(|local| Stmt { kind: StmtKind::Return(Some(self.local_expr(local, syntax.span))), span: syntax.span }));
+        statements.extend(result.map(|local| Stmt {
+            kind: StmtKind::Return(Some(self.local_expr(local, syntax.span))),
+            span: syntax.span,
+        }));
         Some(self.finish_body(&statements))
     }
 
