@@ -105,7 +105,7 @@ need_nats_server() {
 # The differential test compiles our GLSL and HLSL, and runs them on Vulkan, in software if need be.
 need_shader_compilers() {
   have glslang || { step 'Installing glslang' && { from_conda glslang || from_apt glslang-tools || brew install glslang; }; }
-  [ -d /usr/share/vulkan/icd.d ] || from_apt mesa-vulkan-drivers || fail 'cannot install a Vulkan driver'
+  have spirv-val || { step 'Installing SPIRV-Tools' && { from_conda spirv-tools || from_apt spirv-tools || brew install spirv-tools; }; }
   have dxc && return
   export DXC_LIBRARY=$tools/dxc/libdxcompiler_x86_64.so.3.7
   if [ ! -e "$DXC_LIBRARY" ]; then

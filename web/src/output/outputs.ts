@@ -96,7 +96,9 @@ export class Outputs {
   private async learnTargets(): Promise<void> {
     const { targets } = await compiler.call("about");
     const names: Record<string, string> = { cpp: "C++", metal: "Metal", "spirv-asm": "SPIR-V" };
-    this.targets = targets.map((target) => [target, names[target] ?? target.toUpperCase()]);
+    this.targets = targets
+      .filter((target) => target !== "spirv")
+      .map((target) => [target, names[target] ?? target.toUpperCase()]);
     this.arrange(true);
   }
 

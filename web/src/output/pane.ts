@@ -21,7 +21,11 @@ export interface Choice {
 
 export function parseChoice(text: string): Choice {
   const [target = "", form] = text.split("/");
-  return { target, form: FORMS.find(([name]) => name === form)?.[0] ?? "code" };
+  // SPIR-V itself is binary, so a pane shows its text.
+  return {
+    target: target === "spirv" ? "spirv-asm" : target,
+    form: FORMS.find(([name]) => name === form)?.[0] ?? "code",
+  };
 }
 
 export interface PaneActions {
