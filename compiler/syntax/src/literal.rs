@@ -81,6 +81,8 @@ fn float(text: &str, radix: u32, span: Span, report: &mut Vec<Diagnostic>) -> Li
     let value = match (infinity, radix) {
         (Some(_), _) => return Ok(ExprKind::Float(f64::INFINITY, ty)),
         (None, 16) => hexadecimal_float(digits).filter(|_| has_exponent),
+        // Rounding to a double first could round twice.
+        (None, _) if ty == LiteralType::Float => digits.parse::<f32>().ok().map(f64::from),
         (None, _) => digits.parse().ok(),
     };
     let value = value.ok_or_else(|| Diagnostic::error(39999, span, "this is not a floating-point number"))?;
@@ -91,7 +93,7 @@ fn float(text: &str, radix: u32, span: Span, report: &mut Vec<Diagnostic>) -> Li
     };
     if overflows {
         report.push(Diagnostic::warning(40009, span, "this number is too large for its type, and becomes infinity"));
-    } else if underflows && value != 0.0 {
+    } else if underflows && (value != 0.0 || radix == 10 && digits.split(['e', 'E']).next().is_some_and(|mantissa| mantissa.contains(|c| ('1'..='9').contains(&c)))) {
         report.push(Diagnostic::warning(40010, span, "this number is too small for its type, and becomes zero"));
     }
     Ok(ExprKind::Float(value, ty))
@@ -112,15 +114,28 @@ pub(crate) fn unescape(spelling: &str) -> String {
     if let Some((opening, body)) = spelling.strip_prefix('R').and_then(|raw| raw.split_once('(')) {
         return body[..body.len() - opening.len() - 1].replace("\r\n", "\n");
     }
-    let mut text = String::new();
+    let mut bytes = Vec::new();
     let mut rest = unquote(spelling);
     while let Some((plain, escape)) = rest.split_once('\\') {
-        text.push_str(plain);
-        let (character, length) = read_escape(escape);
-        text.push(character);
+        bytes.extend(plain.bytes());
+        let (value, length) = read_escape(escape);
+ // `\u` and `\U` name characters; the other escapes name bytes of UTF-8.
+ match u8::try_from(value) {
+ Ok(byte) if !escape.starts_with(['u', 'U']) => bytes.push(byte),
+ _ => bytes.extend(char::from_u32(value).unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf8(&mut [0; 4]).bytes()),
+ }
         rest = &escape[length..];
     }
-    text + rest
+    bytes.extend(rest.bytes());
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// The number that a character literal stands for, if it holds one character or one escape.
+pub(crate) fn character(spelling: &str) -> Option<u32> {
+    match unquote(spelling).strip_prefix('\\') {
+        Some(escape) => Some(read_escape(escape)).filter(|&(_, length)| length == escape.len()).map(|(value, _)| value),
+        None => unquote(spelling).parse::<char>().ok().map(u32::from),
+    }
 }
 
 /// The text between the quotes of a literal, as written. Paths are read so, for the backslashes of Windows.
@@ -128,28 +143,28 @@ pub(crate) fn unquote(spelling: &str) -> &str {
     &spelling[1..spelling.len() - 1]
 }
 
-/// The character that the text after a backslash stands for, and how many bytes spell it.
-fn read_escape(text: &str) -> (char, usize) {
+/// The number that the text after a backslash stands for, and how many bytes spell it.
+fn read_escape(text: &str) -> (u32, usize) {
     let numeric = |skip: usize, radix: u32, most: usize| {
         let braces = usize::from(text[skip..].starts_with('{'));
         let digits = &text[skip + braces..];
         let length = digits.chars().take(most + 4 * braces).take_while(|c| c.is_digit(radix)).count();
-        let character = u32::from_str_radix(&digits[..length], radix).ok().and_then(char::from_u32);
+        let value = u32::from_str_radix(&digits[..length], radix);
         let closing = usize::from(braces == 1 && digits[length..].starts_with('}'));
-        (character.unwrap_or(char::REPLACEMENT_CHARACTER), skip + braces + length + closing)
+        (value.unwrap_or(char::REPLACEMENT_CHARACTER.into()), skip + braces + length + closing)
     };
     match text.chars().next() {
-        None => ('\\', 0),
+        None => ('\\'.into(), 0),
         Some('0'..='7') => numeric(0, 8, 3),
         Some('x' | 'U') => numeric(1, 16, 8),
         Some('u') => numeric(1, 16, 4),
-        Some('a') => ('\x07', 1),
-        Some('b') => ('\x08', 1),
-        Some('f') => ('\x0c', 1),
-        Some('n') => ('\n', 1),
-        Some('r') => ('\r', 1),
-        Some('t') => ('\t', 1),
-        Some('v') => ('\x0b', 1),
-        Some(other) => (other, other.len_utf8()),
+        Some('a') => (7, 1),
+        Some('b') => (8, 1),
+        Some('f') => (12, 1),
+        Some('n') => (10, 1),
+        Some('r') => (13, 1),
+        Some('t') => (9, 1),
+        Some('v') => (11, 1),
+        Some(other) => (other.into(), other.len_utf8()),
     }
 }

@@ -106,6 +106,9 @@ impl<'a> Checker<'a> {
                 _ if matches!(kind, DeclKind::Extension | DeclKind::Directive) => {}
                 _ => self.enter(parent, id),
             }
+            if kind == DeclKind::Enum && self.decl(id).has_keyword("class") && syntax.name.name.as_str().contains('#') {
+ self.error(32001, syntax.span, "an `enum class` needs a name, or nothing could reach its cases");
+ }
             if kind == DeclKind::Enum && self.is_unscoped(id) {
                 self.members(id).iter().for_each(|&case| self.enter(parent, case));
             }

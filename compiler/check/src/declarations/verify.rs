@@ -51,7 +51,7 @@ impl<'a> Checker<'a> {
         let (Some(default), TypeKind::Param { decl, .. }) = (self.generic_default(param), param.kind()) else { return };
         for &constraint in self.constraints(owner) {
             if let Constraint::Conforms { subject, bound, optional: false } = constraint
-                && subject == param && !bound.is_generic() && !default.is_generic() && !self.within(owner, |checker| checker.conforms(default, bound))
+                && subject == param && !self.decl(owner).kind.is_callable() && !bound.is_generic() && !default.is_generic() && !self.within(owner, |checker| checker.conforms(default, bound))
             {
                 let broken = Unsolved::Broken(Constraint::Conforms { subject: default, bound, optional: false });
                 self.report(self.explain_unsolved(broken, owner, self.decl(decl).span));

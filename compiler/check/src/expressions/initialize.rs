@@ -31,6 +31,10 @@ impl<'a> Checker<'a> {
                 return self.node(ExprKind::Some(value), ty, span);
             }
             TypeKind::Array(_, None) => {}
+ TypeKind::Named(named) if let Some(base) = self.base_struct(named.id).and_then(Ty::as_named) && self.declares_constructor(base.id) => {
+ let message = format!("a list cannot make a `{}`, since its base has constructors; give it one too", self.type_name(ty));
+ return self.fail(30513, span, message);
+ }
             TypeKind::Named(named) if !self.is_library(named.id) && self.is_plain_struct(named.id) && !self.is_c_style(ty) => return self.call_constructors(ty, values, span),
             _ if values.is_empty() => return self.default_value(ty, span),
             TypeKind::Vector(..) | TypeKind::Matrix { .. }
@@ -76,7 +80,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether a list may fill it part by part: it is plain data, all equally visible, with no constructor of its own.
-    fn is_c_style(&mut self, ty: Ty<'a>) -> bool {
+    pub(crate) fn is_c_style(&mut self, ty: Ty<'a>) -> bool {
         match ty.kind() {
             TypeKind::Array(element, length) => length.is_some() && self.is_c_style(element),
             TypeKind::Named(named) if self.is_plain_struct(named.id) && !self.is_library(named.id) => {

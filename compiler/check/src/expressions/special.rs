@@ -30,7 +30,10 @@ impl<'a> Checker<'a> {
             }
             ("__getAddress", [place]) => {
                 let place = self.value(place);
-                self.address_of(place, span)
+ match place.kind {
+ ExprKind::Storage { decl, .. } if self.is_library(decl.id) => self.fail(31160, span, "`__getAddress` cannot reach into a resource"),
+ _ => self.address_of(place, span),
+ }
             }
             ("__floatAsInt", [number]) => {
                 let number = self.value(number);

@@ -111,7 +111,9 @@ impl<'a> Checker<'a> {
             (Named(p), Named(a)) | (Interface(p), Interface(a)) if p.id == a.id => pairs(self, p.args, a.args, true),
             (Named(p) | Interface(p), _) if !exact && self.pointee_of_wrapper(actual).is_none() => {
                 if let Some(facet) = self.facets(actual).iter().find(|facet| facet.decl.id == p.id) {
-                    pairs(self, p.args, facet.decl.args, true);
+                    // A lambda's result may still be converted.
+ let is_lambda = actual.as_named().is_some_and(|named| self.decl(named.id).syntax.is_none());
+ pairs(self, p.args, facet.decl.args, !is_lambda);
                 }
             }
             (Pack(patterns), Pack(actuals)) => self.unify_packs(inference, patterns, actuals, exact),
@@ -302,7 +304,7 @@ impl<'a> Checker<'a> {
             Unsolved::Broken(Constraint::Equal { left, right, .. }) => {
                 let is_count =
                     |ty: Ty<'a>| matches!(ty.kind(), TypeKind::Int(_) | TypeKind::Operation(Operation::CountOf, _));
-                (if is_count(left) { 30433 } else if decl.kind.is_callable() { 30440 } else { 38029 },
+                (if is_count(left) { 30433 } else if decl.kind.is_callable() && !(left.as_named().is_some() && right.as_named().is_some()) { 30440 } else { 38029 },
                     format!("`{generic}` requires `{}` to be `{}`", name(left), name(right)),
                 )
             }

@@ -160,8 +160,7 @@ impl<'a> Checker<'a> {
                 (self.scalar(tag), 1)
             }
             TypeKind::Named(named) if self.is_plain_struct(named.id) => {
-                let span = self.decl(named.id).span;
-                return self.deeper(41001, span, |checker| checker.measure_fields(named))?;
+                return self.measure_fields(named);
             }
             _ => return None,
         };
@@ -172,7 +171,7 @@ impl<'a> Checker<'a> {
     fn measure_fields(&mut self, named: DeclRef<'a>) -> Option<(i64, i64)> {
         self.fields(named).iter().try_fold((0, 1), |(end, strictest): (i64, i64), &id| {
             let ty = self.bit_width(id).is_none().then(|| self.type_of(DeclRef { id, ..named }))?;
-            let (size, alignment) = self.natural_measure(ty)?;
+            let (size, alignment) = self.deeper(39997, self.decl(id).span, |checker| checker.natural_measure(ty))??;
             Some((aligned(end, alignment)?.checked_add(size)?, strictest.max(alignment)))
         })
     }

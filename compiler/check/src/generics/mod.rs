@@ -20,11 +20,14 @@ use crate::Ty;
 use crate::decl::{DeclId, DeclRef, Lazy};
 use rustc_hash::FxHashMap;
 
+/// A type's facets, and how deep the computation of them was.
+type FacetEntry<'a> = (Lazy<&'a [Facet<'a>]>, u32);
+
 /// What is known of how types relate. It depends on the program's extensions, and is dropped when they change.
 #[derive(Default)]
 pub(crate) struct Relations<'a> {
     /// By type and, for a generic type, the declaration whose constraints hold.
-    facets: FxHashMap<(Ty<'a>, Option<DeclId>), (Lazy<&'a [Facet<'a>]>, u32)>,
+    facets: FxHashMap<(Ty<'a>, Option<DeclId>), FacetEntry<'a>>,
     canonical: FxHashMap<(Ty<'a>, DeclId), Ty<'a>>,
     /// By the declaration that states the conformance, the interface in its terms, and the requirement.
     matches: FxHashMap<(DeclId, Ty<'a>, DeclId), Option<DeclRef<'a>>>,

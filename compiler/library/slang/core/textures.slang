@@ -37,13 +37,13 @@ struct __Shape$SHAPE : __ITextureShape$BASE
 /// How a texture is filtered and wrapped.
 [__builtin_type("sampler")] struct SamplerState : IOpaqueDescriptor
 {
-    #use descriptor Sampler; Read
+    #use descriptor Sampler; Unknown
 }
 
 /// How a depth texture is filtered, wrapped and compared.
 [__builtin_type("comparison_sampler")] struct SamplerComparisonState : IOpaqueDescriptor
 {
-    #use descriptor Sampler; Read
+    #use descriptor Sampler; Unknown
 }
 
 // `access` is 0 for read, 1 for read and write, 2 for write, 3 for rasteriser-ordered and 4 for feedback.

@@ -284,7 +284,7 @@ impl<'a> Parser<'a, '_> {
 
     fn character(&mut self) -> ExprKind<'a> {
         let token = self.bump();
-        if let Ok(character) = literal::unescape(token.text()).parse::<char>() {
+        if let Some(character) = literal::character(token.text()) {
             return ExprKind::Integer(character.into(), LiteralType::Uint);
         }
         let error = Diagnostic::error(10001, token.span, "single quotes hold exactly one character");
