@@ -42,7 +42,13 @@ pub struct Remote {
 
 impl Remote {
     pub fn run(self, request: Request, frame: Frame, backend: Option<Backend>) -> Result<Ran, Failure> {
-        let run = RunRequest { request: files::compiler().self_contained(request), backend, checks: !self.no_checks, frame, raw: true };
+        let run = RunRequest {
+            request: files::compiler().self_contained(request),
+            backend,
+            checks: !self.no_checks,
+            frame,
+            raw: true,
+        };
         let token = std::env::var("SLANGPAD_TOKEN").ok();
         let answer = client::run(&self.server.unwrap_or_default(), token.as_deref(), run).map_err(Failure::usage)?;
         Ok(answer.into_ran())

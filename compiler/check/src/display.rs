@@ -92,10 +92,24 @@ impl<'a> Checker<'a> {
     /// The name by which programs know an instance of the library's one texture type.
     fn texture_name(&self, texture: DeclRef<'a>) -> Option<String> {
         let &[_, shape, is_array, is_multisampled, _, access, _, is_combined, _] = texture.args else { return None };
-        let shape = self.decl(shape.as_named()?.id).name.as_str().strip_prefix("__Shape").filter(|_| self.decl(texture.id).name.as_str() == "_Texture")?;
+        let shape = self
+            .decl(shape.as_named()?.id)
+            .name
+            .as_str()
+            .strip_prefix("__Shape")
+            .filter(|_| self.decl(texture.id).name.as_str() == "_Texture")?;
         let word = |flag: Ty<'a>, words: &[&'static str]| words.get(flag.as_int()? as usize).copied();
         let kind = if shape == "Buffer" { "" } else { word(is_combined, &["Texture", "Sampler"])? };
-        Some([word(access, &["", "RW", "W", "RasterizerOrdered", "Feedback"])?, kind, shape, word(is_multisampled, &["", "MS"])?, word(is_array, &["", "Array"])?].concat())
+        Some(
+            [
+                word(access, &["", "RW", "W", "RasterizerOrdered", "Feedback"])?,
+                kind,
+                shape,
+                word(is_multisampled, &["", "MS"])?,
+                word(is_array, &["", "Array"])?,
+            ]
+            .concat(),
+        )
     }
 
     /// A function's parameters, each as `inout float3 p`. Generic parameters without an argument keep their names.
@@ -142,9 +156,9 @@ impl Operation {
         ("__trimFirst", Operation::TrimFirst),
         ("__trimLast", Operation::TrimLast),
         ("__packBranch", Operation::PackBranch),
-("__shapeConcat", Operation::Shape(ShapeOperation::Concat)),
-("__shapePermute", Operation::Shape(ShapeOperation::Permute)),
-("__shapeReduce", Operation::Shape(ShapeOperation::Reduce)),
-("__shapeSwap", Operation::Shape(ShapeOperation::Swap)),
+        ("__shapeConcat", Operation::Shape(ShapeOperation::Concat)),
+        ("__shapePermute", Operation::Shape(ShapeOperation::Permute)),
+        ("__shapeReduce", Operation::Shape(ShapeOperation::Reduce)),
+        ("__shapeSwap", Operation::Shape(ShapeOperation::Swap)),
     ];
 }

@@ -118,14 +118,14 @@ pub enum Operation {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ShapeOperation {
- /// Two shapes and the axis along which they are joined.
- Concat,
- /// A shape and the axis that each place takes.
- Permute,
- /// A shape and the axis that becomes 1.
- Reduce,
- /// A shape and two axes.
- Swap,
+    /// Two shapes and the axis along which they are joined.
+    Concat,
+    /// A shape and the axis that each place takes.
+    Permute,
+    /// A shape and the axis that becomes 1.
+    Reduce,
+    /// A shape and two axes.
+    Swap,
 }
 
 impl<'a> Ty<'a> {
@@ -164,7 +164,9 @@ impl<'a> Ty<'a> {
         match self.kind() {
             TypeKind::Pack(_) | TypeKind::Expand { .. } => true,
             TypeKind::Param { is_pack, .. } => is_pack,
-            TypeKind::Operation(operation, _) => matches!(operation, Operation::TrimFirst | Operation::TrimLast | Operation::Shape(_)),
+            TypeKind::Operation(operation, _) => {
+                matches!(operation, Operation::TrimFirst | Operation::TrimLast | Operation::Shape(_))
+            }
             _ => false,
         }
     }

@@ -98,7 +98,10 @@ impl Compiler {
             self.workspace.take().unwrap_or_else(|| Workspace::new(Bump::new(), |bump| Checker::new(bump)));
         let (answer, is_kept) = workspace.with_dependent_mut(|bump, checker| {
             let answer = work(Job::new(checker, request, &options, self.loader));
-            (answer, !checker.is_spoiled() && bump.allocated_bytes().max(checker.sources.size() as usize) <= MAX_KEPT_BYTES)
+            (
+                answer,
+                !checker.is_spoiled() && bump.allocated_bytes().max(checker.sources.size() as usize) <= MAX_KEPT_BYTES,
+            )
         });
         self.workspace = is_kept.then_some(workspace);
         Ok(answer)

@@ -18,7 +18,8 @@ fn setting(name: &str, default: usize) -> usize {
 
 fn programs(folder: &str) -> Vec<String> {
     let pattern = format!("{}/../../{folder}/**/*.slang", env!("CARGO_MANIFEST_DIR"));
-    let programs: Vec<_> = glob::glob(&pattern).unwrap().map(|path| std::fs::read_to_string(path.unwrap()).unwrap()).collect();
+    let programs: Vec<_> =
+        glob::glob(&pattern).unwrap().map(|path| std::fs::read_to_string(path.unwrap()).unwrap()).collect();
     assert!(!programs.is_empty());
     programs
 }
@@ -42,13 +43,18 @@ fn tokens(text: &str) -> Vec<&str> {
 
 /// Compiles a text, and asks the editor's questions where `before` ends.
 fn exercise(compiler: &mut Compiler, before: &str, after: &str, turn: usize) {
-    let request = Request::new("main.slang", &[before, after].concat(), &["-target", TARGETS[turn % TARGETS.len()], "-validate-ir"]);
+    let request = Request::new(
+        "main.slang",
+        &[before, after].concat(),
+        &["-target", TARGETS[turn % TARGETS.len()], "-validate-ir"],
+    );
     let compiled = compiler.compile(&request);
     for message in &compiled.diagnostics {
         assert!(!message.message.is_empty() && message.code.as_deref() != Some("E99999"), "{}", message.rendered);
     }
     let last_line = before.rsplit('\n').next().unwrap_or_default();
-    let position = Position { line: before.matches('\n').count() as u32 + 1, column: last_line.encode_utf16().count() as u32 + 1 };
+    let position =
+        Position { line: before.matches('\n').count() as u32 + 1, column: last_line.encode_utf16().count() as u32 + 1 };
     let cursor = Cursor { file: "main.slang".into(), position };
     match turn % 5 {
         0 => drop(compiler.describe(&request, &cursor)),
@@ -94,17 +100,22 @@ fn prefixes_and_deletions_of_the_examples() {
 fn random_mutations_of_the_test_programs() {
     try_all("mutated", |case| {
         let programs = programs("tests");
-        let programs: Vec<_> = programs.iter().map(|program| tokens(program)).filter(|tokens| !tokens.is_empty()).collect();
+        let programs: Vec<_> =
+            programs.iter().map(|program| tokens(program)).filter(|tokens| !tokens.is_empty()).collect();
         let mut random = fastrand::Rng::with_seed(setting("DAMAGE_SEED", 1) as u64);
         for _ in 0..setting("DAMAGE_ROUNDS", 400) {
             let mut program = random.choice(&programs).unwrap().clone();
             let mut at = 0;
             for _ in 0..random.usize(1..3) {
                 at = random.usize(..program.len());
-                let donor = if random.usize(..4) > 0 { program.clone() } else { random.choice(&programs).unwrap().clone() };
+                let donor =
+                    if random.usize(..4) > 0 { program.clone() } else { random.choice(&programs).unwrap().clone() };
                 // A word in place of a word often leaves a program that gets as far as the back ends.
                 let is_word = |token: &str| token.ends_with(|c: char| c.is_alphanumeric());
-                let from = (0..8).map(|_| random.usize(..donor.len())).find(|&from| is_word(donor[from]) == is_word(program[at])).unwrap_or(0);
+                let from = (0..8)
+                    .map(|_| random.usize(..donor.len()))
+                    .find(|&from| is_word(donor[from]) == is_word(program[at]))
+                    .unwrap_or(0);
                 let length = if random.bool() { 1 } else { random.usize(1..8) };
                 program.splice(at..at + usize::from(length == 1), donor[from..].iter().take(length).copied());
             }

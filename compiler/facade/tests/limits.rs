@@ -41,7 +41,10 @@ fn a_file_that_imports_itself() {
 #[test]
 fn structs_that_double() {
     let structs = chain(50, |this, last| format!("struct S{this} {{ S{last} a, b; }};"));
-    refused(format!("struct S0 {{ int a = 1; }};\n{structs}{KERNEL} {{ S50 s = {{}}; result[0] = sizeof(S50); }}"), &["E90002"]);
+    refused(
+        format!("struct S0 {{ int a = 1; }};\n{structs}{KERNEL} {{ S50 s = {{}}; result[0] = sizeof(S50); }}"),
+        &["E90002"],
+    );
 }
 
 #[test]
@@ -53,12 +56,18 @@ fn generic_arguments_that_double() {
 
 #[test]
 fn a_pack_that_grows() {
-    refused(format!("struct Grow<each T> {{ Grow<T, int> next; }}; ParameterBlock<Grow<int>> block; {KERNEL} {{}}"), &["E39997"]);
+    refused(
+        format!("struct Grow<each T> {{ Grow<T, int> next; }}; ParameterBlock<Grow<int>> block; {KERNEL} {{}}"),
+        &["E39997"],
+    );
 }
 
 #[test]
 fn instantiation_without_end() {
-    refused(format!("int deeper<let N : int>() {{ return deeper<N + 1>(); }} {KERNEL} {{ result[0] = deeper<0>(); }}"), &["E55207"]);
+    refused(
+        format!("int deeper<let N : int>() {{ return deeper<N + 1>(); }} {KERNEL} {{ result[0] = deeper<0>(); }}"),
+        &["E55207"],
+    );
 }
 
 #[test]

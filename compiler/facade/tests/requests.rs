@@ -2,7 +2,8 @@
 
 use slangpad_compiler::{Compiled, Compiler, File, Options, Position, Request, Target, UsageError};
 
-const KERNEL: &str = "RWStructuredBuffer<int> result;\n[numthreads(1, 1, 1)]\nvoid fill()\n{\n    result[0] = VALUE;\n}\n";
+const KERNEL: &str =
+    "RWStructuredBuffer<int> result;\n[numthreads(1, 1, 1)]\nvoid fill()\n{\n    result[0] = VALUE;\n}\n";
 
 fn options(line: &str) -> Result<Options, UsageError> {
     Options::parse(&Vec::from_iter(line.split(' ').map(str::to_owned)))
@@ -90,7 +91,9 @@ fn without_a_loader_no_file_on_the_disk_is_seen() {
 #[test]
 fn a_warning_that_is_made_an_error_stops_the_code() {
     let text = format!("#define VALUE 1\n#undef NOTHING\n{KERNEL}");
-    let compile = |flags: &[&str]| Compiler::new().compile(&Request::new("main.slang", &text, &[&["-target", "cuda"], flags].concat()));
+    let compile = |flags: &[&str]| {
+        Compiler::new().compile(&Request::new("main.slang", &text, &[&["-target", "cuda"], flags].concat()))
+    };
     let [plain, strict, quiet] = [&[][..], &["-warnings-as-errors", "all"], &["-Wno-15401"]].map(compile);
     assert!(!plain.has_errors() && plain.diagnostics.len() == 1);
     assert!(strict.has_errors() && strict.code.is_empty());

@@ -83,14 +83,21 @@ fn the_step_limit_blames_the_loop_that_never_ends() {
         }",
     );
     let message = error(run(&program, &Frame::default()));
-    assert!(message.contains("E90101") && message.contains("thread (2, 0, 0)") && message.contains("main.slang:4:"), "{message}");
+    assert!(
+        message.contains("E90101") && message.contains("thread (2, 0, 0)") && message.contains("main.slang:4:"),
+        "{message}"
+    );
 }
 
 #[test]
 fn recursion_runs_until_the_stack_ends() {
     let program = |depth: u32| {
-        let kernel = format!("[numthreads(2, 1, 1)] void main(uint id: SV_DispatchThreadID) {{ data[id] = sum({depth} + id); }}");
-        request(&format!("RWStructuredBuffer<uint> data; uint sum(uint n) {{ return n == 0 ? 0 : n + sum(n - 1); }} {kernel}"))
+        let kernel = format!(
+            "[numthreads(2, 1, 1)] void main(uint id: SV_DispatchThreadID) {{ data[id] = sum({depth} + id); }}"
+        );
+        request(&format!(
+            "RWStructuredBuffer<uint> data; uint sum(uint n) {{ return n == 0 ? 0 : n + sum(n - 1); }} {kernel}"
+        ))
     };
     assert_eq!(values(run(&program(100), &Frame::default()))[..2], [5050.0, 5151.0]);
     assert!(error(run(&program(5000), &Frame::default())).contains("ran out of stack"));

@@ -1,6 +1,7 @@
 //! Carries a declaration's semantics, registers, attributes and modifiers over to the IR.
 
 use slangpad_check::{self as check, DeclKind, DeclRef, Ty, TypeKind};
+use slangpad_ir::primitive::Dialect;
 use slangpad_ir::{Attribute, AttributeArgument, Decorations, PackOffset, Register, Semantic};
 use slangpad_syntax::ast::{self, ExprKind, ModifierKind};
 
@@ -56,6 +57,13 @@ impl<'a> Lowerer<'_, 'a> {
             }
         }
         crate::synonyms::normalize(&mut decorations.attributes);
+        let offset = decorations.attributes.iter().find(|attribute| &*attribute.name == "vk_offset");
+        if let (Some([AttributeArgument::Int(bytes)]), Dialect::Glsl | Dialect::Spirv) =
+            (offset.map(|offset| &offset.arguments[..]), self.options.dialect)
+        {
+            decorations.pack_offset =
+                Some(PackOffset { register: (bytes / 16) as _, component: (bytes % 16 / 4) as _ });
+        }
         decorations
     }
 

@@ -206,7 +206,8 @@ impl<'a> Lowerer<'_, 'a> {
 
     pub fn reject_undefined(&mut self, id: DeclId) {
         let decl = *self.checker.decl(id);
-        let is_elsewhere = self.checker.is_library(id) || self.checker.decl(decl.parent).kind == slangpad_check::DeclKind::Interface;
+        let is_elsewhere =
+            self.checker.is_library(id) || self.checker.decl(decl.parent).kind == slangpad_check::DeclKind::Interface;
         let span = if is_elsewhere { self.site } else { decl.span };
         let message = format!("`{}` is declared but never defined", decl.name);
         self.report(Diagnostic::error(45001, span, message).note(self.site, "it is needed here"));

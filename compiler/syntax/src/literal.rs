@@ -93,7 +93,14 @@ fn float(text: &str, radix: u32, span: Span, report: &mut Vec<Diagnostic>) -> Li
     };
     if overflows {
         report.push(Diagnostic::warning(40009, span, "this number is too large for its type, and becomes infinity"));
-    } else if underflows && (value != 0.0 || radix == 10 && digits.split(['e', 'E']).next().is_some_and(|mantissa| mantissa.contains(|c| ('1'..='9').contains(&c)))) {
+    } else if underflows
+        && (value != 0.0
+            || radix == 10
+                && digits
+                    .split(['e', 'E'])
+                    .next()
+                    .is_some_and(|mantissa| mantissa.contains(|c| ('1'..='9').contains(&c))))
+    {
         report.push(Diagnostic::warning(40010, span, "this number is too small for its type, and becomes zero"));
     }
     Ok(ExprKind::Float(value, ty))
@@ -119,11 +126,12 @@ pub(crate) fn unescape(spelling: &str) -> String {
     while let Some((plain, escape)) = rest.split_once('\\') {
         bytes.extend(plain.bytes());
         let (value, length) = read_escape(escape);
- // `\u` and `\U` name characters; the other escapes name bytes of UTF-8.
- match u8::try_from(value) {
- Ok(byte) if !escape.starts_with(['u', 'U']) => bytes.push(byte),
- _ => bytes.extend(char::from_u32(value).unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf8(&mut [0; 4]).bytes()),
- }
+        // `\u` and `\U` name characters; the other escapes name bytes of UTF-8.
+        match u8::try_from(value) {
+            Ok(byte) if !escape.starts_with(['u', 'U']) => bytes.push(byte),
+            _ => bytes
+                .extend(char::from_u32(value).unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf8(&mut [0; 4]).bytes()),
+        }
         rest = &escape[length..];
     }
     bytes.extend(rest.bytes());

@@ -90,7 +90,13 @@ impl<'a> Checker<'a> {
             }
             let (decl, has_default) = (self.decl(field), self.has_definition(field));
             if self.visibility(field) >= self.visibility(owner.id) && !(has_default && decl.has_keyword("const")) {
-                params.push(Parameter { decl: field, ty, direction: Direction::In, no_diff: false, has_default: has_default || self.is_c_style(ty) });
+                params.push(Parameter {
+                    decl: field,
+                    ty,
+                    direction: Direction::In,
+                    no_diff: false,
+                    has_default: has_default || self.is_c_style(ty),
+                });
             }
         }
         params

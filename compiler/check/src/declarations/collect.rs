@@ -101,14 +101,16 @@ impl<'a> Checker<'a> {
             let id = self.declare(kind, syntax, parent);
             members.push(id);
             match syntax.kind {
-                ast::DeclKind::Block { instance, .. } => members.push(self.collect_block(id, instance)),
+                ast::DeclKind::Block { keyword, instance, .. } => {
+                    members.push(self.collect_block(id, keyword, instance))
+                }
                 ast::DeclKind::Using { .. } => self.scopes.entry((parent, self.name("using"))).or_default().push(id),
                 _ if matches!(kind, DeclKind::Extension | DeclKind::Directive) => {}
                 _ => self.enter(parent, id),
             }
             if kind == DeclKind::Enum && self.decl(id).has_keyword("class") && syntax.name.name.as_str().contains('#') {
- self.error(32001, syntax.span, "an `enum class` needs a name, or nothing could reach its cases");
- }
+                self.error(32001, syntax.span, "an `enum class` needs a name, or nothing could reach its cases");
+            }
             if kind == DeclKind::Enum && self.is_unscoped(id) {
                 self.members(id).iter().for_each(|&case| self.enter(parent, case));
             }
@@ -129,6 +131,8 @@ impl<'a> Checker<'a> {
             Subscript { .. } => DeclKind::Subscript,
             Property { .. } => DeclKind::Property,
             Struct { alias: Some(_), .. } if !has("extern") => DeclKind::TypeAlias,
+            // It only says again what the `glsl` module declares.
+            Block { instance: None, .. } if syntax.name.name.as_str() == "gl_PerVertex" => return None,
             Struct { .. } | Block { .. } => DeclKind::Struct,
             Interface { .. } => DeclKind::Interface,
             Enum { .. } => DeclKind::Enum,
@@ -150,13 +154,16 @@ impl<'a> Checker<'a> {
     }
 
     /// A block is a struct and a variable that holds one. Without an instance name, its members are found directly.
-    fn collect_block(&mut self, contents: DeclId, instance: Option<&'a ast::Decl<'a>>) -> DeclId {
+    fn collect_block(&mut self, contents: DeclId, keyword: Name<'a>, instance: Option<&'a ast::Decl<'a>>) -> DeclId {
         let block = *self.decl(contents);
         let (name, span) =
             instance.map_or((block.name, block.span), |instance| (instance.name.name, instance.name.span));
         let variable = self.synthesise(DeclKind::Variable, name, block.parent, span);
-        let modifiers =
-            self.arena.slice(&[block.modifiers, instance.map_or(&[], |instance| instance.modifiers)].concat());
+        let mut modifiers = [block.modifiers, instance.map_or(&[], |instance| instance.modifiers)].concat();
+        if matches!(keyword.as_str(), "in" | "out") {
+            modifiers.push(ast::Modifier { kind: ast::ModifierKind::Keyword, name: keyword, args: &[], span });
+        }
+        let modifiers = self.arena.slice(&modifiers);
         let decl = self.decl_mut(variable);
         (decl.syntax, decl.modifiers, decl.facts.counterpart) = (block.syntax, modifiers, Some(contents));
         self.decl_mut(contents).facts.counterpart = Some(variable);

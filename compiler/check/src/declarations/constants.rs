@@ -65,9 +65,9 @@ impl<'a> Checker<'a> {
             }
             ExprKind::Measure { operation, subject, rules: None } => self.operate(operation, &[subject]),
             ExprKind::Aggregate(parts) if matches!(expr.ty.kind(), TypeKind::Tuple(_)) => {
- let values: Vec<_> = parts.iter().map(|part| self.fold(part)).collect::<Option<_>>()?;
- self.pack(&values)
- }
+                let values: Vec<_> = parts.iter().map(|part| self.fold(part)).collect::<Option<_>>()?;
+                self.pack(&values)
+            }
             ExprKind::Each(pack) => self.fold(pack).map(|pack| self.each(pack))?,
             ExprKind::Expand { pattern, pack } => self.fold(pattern).map(|pattern| self.expand(pattern, pack))?,
             ExprKind::PackQuery(operation, pack) => self.fold(pack).map(|pack| self.operate(operation, &[pack]))?,

@@ -1,7 +1,7 @@
 //! Checks every declaration of a module, whether or not anything uses it.
 
-use crate::generics::Unsolved;
 use crate::decl::{Constraint, DeclId, DeclKind, DeclRef, DerivativeRole, Lazy, Signature};
+use crate::generics::Unsolved;
 use crate::{Checker, Operation, Ty, TypeKind};
 use slangpad_source::{Diagnostic, Span};
 use slangpad_syntax::ast;
@@ -19,9 +19,9 @@ impl<'a> Checker<'a> {
             DeclKind::Variable | DeclKind::Field => {
                 self.variable_type(id);
                 self.body(id);
- if decl.kind == DeclKind::Variable && self.is_constant(id) {
- self.verify_constant(id);
- }
+                if decl.kind == DeclKind::Variable && self.is_constant(id) {
+                    self.verify_constant(id);
+                }
             }
             DeclKind::TypeAlias | DeclKind::Property => _ = self.variable_type(id),
             DeclKind::EnumCase => _ = self.constant_value(self.identity(id)),
@@ -41,7 +41,9 @@ impl<'a> Checker<'a> {
         self.constant_value(self.identity(id));
         let Lazy::Known(Some(value)) = self.decl(id).facts.constant else { return };
         let has = |wanted: &dyn Fn(TypeKind<'a>) -> bool| value.find(&mut |part| wanted(part.kind())).is_some();
-        if has(&|kind| matches!(kind, TypeKind::Constant(inner) if inner.id == id)) && !has(&|kind| matches!(kind, TypeKind::Operation(Operation::Select, _))) {
+        if has(&|kind| matches!(kind, TypeKind::Constant(inner) if inner.id == id))
+            && !has(&|kind| matches!(kind, TypeKind::Operation(Operation::Select, _)))
+        {
             self.error(39998, self.decl(id).span, format!("`{}` is defined by itself without end", self.decl(id).name));
         }
     }
@@ -51,7 +53,11 @@ impl<'a> Checker<'a> {
         let (Some(default), TypeKind::Param { decl, .. }) = (self.generic_default(param), param.kind()) else { return };
         for &constraint in self.constraints(owner) {
             if let Constraint::Conforms { subject, bound, optional: false } = constraint
-                && subject == param && !self.decl(owner).kind.is_callable() && !bound.is_generic() && !default.is_generic() && !self.within(owner, |checker| checker.conforms(default, bound))
+                && subject == param
+                && !self.decl(owner).kind.is_callable()
+                && !bound.is_generic()
+                && !default.is_generic()
+                && !self.within(owner, |checker| checker.conforms(default, bound))
             {
                 let broken = Unsolved::Broken(Constraint::Conforms { subject: default, bound, optional: false });
                 self.report(self.explain_unsolved(broken, owner, self.decl(decl).span));
@@ -132,12 +138,28 @@ impl<'a> Checker<'a> {
         let this = self.requirement_this(requirement)?;
         let what = if wanted.kind.is_callable() { self.signature_text(requirement) } else { wanted.name.to_string() };
         let (this_name, interface) = (self.type_name(this), self.type_name(interface));
-        let near = self.witness_candidates(this, outer.id).first().map(|candidate| (candidate.decl.id, *self.decl(candidate.decl.id)));
-        let diagnostic = match near.filter(|(_, near)| near.kind == DeclKind::Function && wanted.kind == DeclKind::Function)
+        let near = self
+            .witness_candidates(this, outer.id)
+            .first()
+            .map(|candidate| (candidate.decl.id, *self.decl(candidate.decl.id)));
+        let diagnostic = match near
+            .filter(|(_, near)| near.kind == DeclKind::Function && wanted.kind == DeclKind::Function)
         {
-            Some((id, near)) => { let passing = |signature: Signature<'a>| (signature.this.map(|this| this.1), signature.throws, signature.params.iter().map(|param| (param.ty, param.direction)).collect::<Vec<_>>());
- let (ours, theirs) = (*self.signature(id), self.signature(outer.id));
- let only_result_differs = passing(ours) == passing(self.substitute_signature(theirs, requirement.args)); Diagnostic::error(if only_result_differs { 38106 } else { 38105 }, near.span, format!("this does not fit `{what}`, which `{interface}` requires"))
+            Some((id, near)) => {
+                let passing = |signature: Signature<'a>| {
+                    (
+                        signature.this.map(|this| this.1),
+                        signature.throws,
+                        signature.params.iter().map(|param| (param.ty, param.direction)).collect::<Vec<_>>(),
+                    )
+                };
+                let (ours, theirs) = (*self.signature(id), self.signature(outer.id));
+                let only_result_differs = passing(ours) == passing(self.substitute_signature(theirs, requirement.args));
+                Diagnostic::error(
+                    if only_result_differs { 38106 } else { 38105 },
+                    near.span,
+                    format!("this does not fit `{what}`, which `{interface}` requires"),
+                )
             }
             None => Diagnostic::error(38100, span, format!("`{this_name}` needs `{what}` to conform to `{interface}`")),
         };

@@ -89,9 +89,13 @@ impl<'a> Checker<'a> {
         let (kind, is_written) = (self.decl(callee.id).kind, self.decl(callee.id).syntax.is_some());
         let ty = self.substitute(signature.result, callee.args);
         self.check_use(callee.id, span);
- if let Some(shape) = signature.result.is_generic().then(|| self.impossible_shape(ty)).flatten() {
- return self.fail(30420, span, format!("the shapes and axes of `{}` do not fit together", self.type_name(shape)));
- }
+        if let Some(shape) = signature.result.is_generic().then(|| self.impossible_shape(ty)).flatten() {
+            return self.fail(
+                30420,
+                span,
+                format!("the shapes and axes of `{}` do not fit together", self.type_name(shape)),
+            );
+        }
         for (param, &arg) in signature.params.iter().zip(&args) {
             match param.direction.writes() {
                 true => self.check_written_argument(arg, param.direction),
@@ -146,7 +150,9 @@ impl<'a> Checker<'a> {
             }
             ExprKind::ToInterface(place) => self.check_written_argument(place, direction),
             // A reference may be only read through, as that to a buffer's element is by an atomic load.
-            _ if direction == Direction::Ref && arg.is_place() && !(arg.ty.as_scalar().is_some() && self.is_in_constant_buffer(arg)) => {}
+            _ if direction == Direction::Ref
+                && arg.is_place()
+                && !(arg.ty.as_scalar().is_some() && self.is_in_constant_buffer(arg)) => {}
             _ => self.require_mutable(arg, 30047, "the function writes to this argument, but"),
         }
     }

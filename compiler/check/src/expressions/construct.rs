@@ -65,11 +65,18 @@ impl<'a> Checker<'a> {
         match args {
             [] if !has_own && !ty.is_interface() => return self.default_value(ty, span),
             [only] if let Some((value, _)) = self.convert(only, ty, true) => return value,
-            
+
             [only] if !has_own && (constructors.is_empty() || !is_struct) => self.report_mismatch(only, ty),
             [only] if only.ty.kind() == TypeKind::InitializerList && is_struct && !has_own => {
- self.error(30513, span, format!("a list cannot fill `{}`, which has fields that are hidden or are not plain data", self.type_name(ty)));
- }
+                self.error(
+                    30513,
+                    span,
+                    format!(
+                        "a list cannot fill `{}`, which has fields that are hidden or are not plain data",
+                        self.type_name(ty)
+                    ),
+                );
+            }
             _ => match rejections.filter(|_| is_struct && !constructors.is_empty()) {
                 Some(rejections) => self.report_no_overload(
                     &Overloads { name: self.name(&self.type_name(ty)), ..overloads },

@@ -108,8 +108,8 @@ impl<'a> Checker<'a> {
             return Some((self.node(ExprKind::Convert(tag), to, span), cost));
         }
         if to.as_scalar() == Some(Scalar::Bool) && from.is_abstract() && self.conforms_to_library(from, "__EnumType") {
- return Some((self.node(ExprKind::Convert(value), to, span), cost::LOSSY));
- }
+            return Some((self.node(ExprKind::Convert(value), to, span), cost::LOSSY));
+        }
         if to.as_named().is_some()
             && let Some(base) = self.upcast(value, to)
         {
@@ -242,12 +242,16 @@ impl<'a> Checker<'a> {
     fn convert_to_optional(&mut self, value: &'a Expr<'a>, to: Ty<'a>, inner: Ty<'a>) -> Converted<'a> {
         let span = value.span;
         let held = match value.ty.kind() {
- TypeKind::Optional(held) if value.ty != inner && self.converts(held, inner, false) => held,
- _ => return self.convert(value, inner, false).map(|(wrapped, cost)| (self.node(ExprKind::Some(wrapped), to, span), cost + cost::PROMOTION)),
- };
+            TypeKind::Optional(held) if value.ty != inner && self.converts(held, inner, false) => held,
+            _ => {
+                return self
+                    .convert(value, inner, false)
+                    .map(|(wrapped, cost)| (self.node(ExprKind::Some(wrapped), to, span), cost + cost::PROMOTION));
+            }
+        };
         let (first, value) = self.shared(value);
         let (converted, cost) = self.convert(self.node(ExprKind::Unwrap(value), held, span), inner, false)?;
- let then = self.node(ExprKind::Some(converted), to, span);
+        let then = self.node(ExprKind::Some(converted), to, span);
         let condition = self.node(ExprKind::HasValue(value), self.scalar(Scalar::Bool), span);
         let choice = self.node(
             ExprKind::Conditional { condition, then, otherwise: self.node(ExprKind::Zero, to, span) },

@@ -31,11 +31,21 @@ impl<'a> Checker<'a> {
                 return self.node(ExprKind::Some(value), ty, span);
             }
             TypeKind::Array(_, None) => {}
- TypeKind::Named(named) if let Some(base) = self.base_struct(named.id).and_then(Ty::as_named) && self.declares_constructor(base.id) => {
- let message = format!("a list cannot make a `{}`, since its base has constructors; give it one too", self.type_name(ty));
- return self.fail(30513, span, message);
- }
-            TypeKind::Named(named) if !self.is_library(named.id) && self.is_plain_struct(named.id) && !self.is_c_style(ty) => return self.call_constructors(ty, values, span),
+            TypeKind::Named(named)
+                if let Some(base) = self.base_struct(named.id).and_then(Ty::as_named)
+                    && self.declares_constructor(base.id) =>
+            {
+                let message = format!(
+                    "a list cannot make a `{}`, since its base has constructors; give it one too",
+                    self.type_name(ty)
+                );
+                return self.fail(30513, span, message);
+            }
+            TypeKind::Named(named)
+                if !self.is_library(named.id) && self.is_plain_struct(named.id) && !self.is_c_style(ty) =>
+            {
+                return self.call_constructors(ty, values, span);
+            }
             _ if values.is_empty() => return self.default_value(ty, span),
             TypeKind::Vector(..) | TypeKind::Matrix { .. }
                 if let [only] = values
@@ -46,8 +56,7 @@ impl<'a> Checker<'a> {
             }
             TypeKind::Vector(..) if let Some(value) = self.gather_components(ty, values, span) => return value,
             TypeKind::Named(_)
-                if let Some(value) =
-                    self.attempt(|checker| checker.call_constructors(ty, values, span)) =>
+                if let Some(value) = self.attempt(|checker| checker.call_constructors(ty, values, span)) =>
             {
                 return value;
             }
@@ -90,7 +99,9 @@ impl<'a> Checker<'a> {
                     checker.visibility(id) == checker.visibility(named.id) && checker.is_c_style(field)
                 };
                 let span = self.decl(named.id).span;
-                self.deeper(39997, fields.first().map_or(span, |&field| self.decl(field).span), |checker| fields.iter().all(|&id| is_plain(checker, id))) == Some(true)
+                self.deeper(39997, fields.first().map_or(span, |&field| self.decl(field).span), |checker| {
+                    fields.iter().all(|&id| is_plain(checker, id))
+                }) == Some(true)
             }
             TypeKind::Named(named) => !self.decl(named.id).has_attribute("__builtin_type"),
             _ => !ty.is_interface() || self.decl(self.context.scope).version < 2026,
@@ -102,8 +113,6 @@ impl<'a> Checker<'a> {
         let overloads = self.overloads(self.name(&self.type_name(ty)), &constructors, None);
         self.call_overloads(overloads, values, span)
     }
-
-
 
     fn has_parts(&self, ty: Ty<'a>) -> bool {
         match ty.kind() {
@@ -182,7 +191,6 @@ impl<'a> Checker<'a> {
         let mut given = Vec::new();
         for &id in self.fields(named) {
             if !rest.is_empty() {
-                
                 let ty = self.type_of(DeclRef { id, ..named });
                 given.push((id, self.take(ty, rest, span)));
             }

@@ -19,7 +19,9 @@ impl<'a> Checker<'a> {
         {
             return Term::Type(ty);
         }
-        if name.as_str() == "This" && let Some(owner) = self.enclosing_type() {
+        if name.as_str() == "This"
+            && let Some(owner) = self.enclosing_type()
+        {
             return Term::Type(self.self_type(owner));
         }
         let found = self.lookup(name);
@@ -30,9 +32,9 @@ impl<'a> Checker<'a> {
             (_, Some(ty), _) => return Term::Type(ty),
             (_, _, Some(generic)) => return Term::BuiltIn(generic),
             ("this", ..) => self.this_value(span).unwrap_or_else(|| match self.enclosing_type().is_some() {
- true => self.fail(30120, span, "a static member has no `this`"),
- false => self.fail(38101, span, "there is no `this` outside a type"),
- }),
+                true => self.fail(30120, span, "a static member has no `this`"),
+                false => self.fail(38101, span, "there is no `this` outside a type"),
+            }),
             ("none", ..) => self.typed(ExprKind::Zero, TypeKind::None, span),
             ("nullptr", ..) => self.typed(ExprKind::Zero, TypeKind::NullPointer, span),
             (text, ..) => {
@@ -47,8 +49,8 @@ impl<'a> Checker<'a> {
     }
 
     fn enclosing_type(&self) -> Option<crate::DeclId> {
- self.ancestors(self.context.scope).find(|&scope| self.decl(scope).kind.is_aggregate())
- }
+        self.ancestors(self.context.scope).find(|&scope| self.decl(scope).kind.is_aggregate())
+    }
 
     pub(crate) fn local_named(&mut self, name: Name<'a>, span: Span) -> Option<&'a Expr<'a>> {
         let binding = *self.context.bindings.iter().rev().find(|binding| binding.name == name)?;
@@ -146,8 +148,15 @@ impl<'a> Checker<'a> {
         let [first, second, ..] = found else { return };
         let (a, b) = (*self.decl(first.decl.id), *self.decl(second.decl.id));
         let is_linked = [a, b].iter().any(|decl| decl.has_keyword("extern") || decl.has_keyword("export"));
-        let are_extensions = [a, b].iter().all(|decl| self.decl(decl.parent).kind == DeclKind::Extension && matches!(decl.kind, DeclKind::Property | DeclKind::Variable));
- if (first.distance == second.distance || are_extensions) && a.parent != b.parent && !is_linked && !self.is_library(first.decl.id) {
+        let are_extensions = [a, b].iter().all(|decl| {
+            self.decl(decl.parent).kind == DeclKind::Extension
+                && matches!(decl.kind, DeclKind::Property | DeclKind::Variable)
+        });
+        if (first.distance == second.distance || are_extensions)
+            && a.parent != b.parent
+            && !is_linked
+            && !self.is_library(first.decl.id)
+        {
             let diagnostic =
                 Diagnostic::error(39999, span, format!("`{}` could mean more than one declaration", a.name));
             self.report(diagnostic.note(a.span, "this one").note(b.span, "or this one"));

@@ -49,8 +49,10 @@ impl<'a> Checker<'a> {
             _ => {}
         }
         // What numbers cannot do by themselves they must not do by way of the library's interfaces either.
- let is_numbers = args.iter().all(|arg| arg.ty.element().as_scalar().is_some());
- if let Some(call) = self.declared_operator(spelling, args, built_in.is_some(), is_numbers, fixity, span).or(built_in) {
+        let is_numbers = args.iter().all(|arg| arg.ty.element().as_scalar().is_some());
+        if let Some(call) =
+            self.declared_operator(spelling, args, built_in.is_some(), is_numbers, fixity, span).or(built_in)
+        {
             return call;
         }
         let types: Vec<_> = args.iter().map(|arg| format!("`{}`", self.type_name(arg.ty))).collect();
@@ -69,7 +71,8 @@ impl<'a> Checker<'a> {
         &mut self,
         spelling: &str,
         args: &[&'a Expr<'a>],
-        has_built_in: bool, is_numbers: bool,
+        has_built_in: bool,
+        is_numbers: bool,
         fixity: Option<&str>,
         span: Span,
     ) -> Option<&'a Expr<'a>> {
@@ -193,7 +196,8 @@ impl<'a> Checker<'a> {
     fn compares_whole(&mut self, op: BinaryOp, element: Ty<'a>) -> bool {
         !self.is_library(self.context.scope)
             && (self.conforms_to_library(element, "__BuiltinFloatingPointType")
-                || matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && self.conforms_to_library(element, "__BuiltinIntegerType"))
+                || matches!(op, BinaryOp::Equal | BinaryOp::NotEqual)
+                    && self.conforms_to_library(element, "__BuiltinIntegerType"))
     }
 
     /// Pointer arithmetic, and comparisons with `nullptr` and `none`.
@@ -318,7 +322,9 @@ impl<'a> Checker<'a> {
         if may_be_declared {
             let (spelling, is_built_in) =
                 ([op.map_or("", BinaryOp::spelling), "="].concat(), self.is_numeric(target.ty.element()));
-            if let Some(call) = self.declared_operator(&spelling, &[target, value], is_built_in, is_built_in, None, span) {
+            if let Some(call) =
+                self.declared_operator(&spelling, &[target, value], is_built_in, is_built_in, None, span)
+            {
                 return call;
             }
         }
@@ -335,11 +341,11 @@ impl<'a> Checker<'a> {
             false => value,
         };
         let (current, is_number) = (self.node(ExprKind::Current, target.ty, span), target.ty.as_scalar().is_some());
- let result = match self.attempt(|checker| checker.binary(op, current, value, span)) {
- Some(result) => result,
- None if is_number && value.ty.as_scalar().is_none() => self.coerce(value, target.ty),
- None => self.binary(op, current, value, span),
- };
+        let result = match self.attempt(|checker| checker.binary(op, current, value, span)) {
+            Some(result) => result,
+            None if is_number && value.ty.as_scalar().is_none() => self.coerce(value, target.ty),
+            None => self.binary(op, current, value, span),
+        };
         self.update(target, result, false, span)
     }
 

@@ -268,7 +268,10 @@ impl<'a> Checker<'a> {
         let is_reversible = match converted.kind {
             ExprKind::Convert(_) => {
                 matches!(ty.kind(), TypeKind::Array(..))
-                    || self.differ_only_in_layout(ty, arg.ty) || (param.direction != crate::Direction::Ref && self.converts(ty, arg.ty, false) && is_float(ty) == is_float(arg.ty))
+                    || self.differ_only_in_layout(ty, arg.ty)
+                    || (param.direction != crate::Direction::Ref
+                        && self.converts(ty, arg.ty, false)
+                        && is_float(ty) == is_float(arg.ty))
             }
             ExprKind::Field { .. } | ExprKind::Dereference(_) | ExprKind::ToInterface(_) => true,
             _ => false,
@@ -315,9 +318,15 @@ impl<'a> Checker<'a> {
                 return;
             }
             [(_, Misfit::Argument(arg, ty))] => return self.report_mismatch(arg, ty),
-            [(only, Misfit::Generic(unsolved @ Unsolved::Unknown(param)))] if self.signature(only.id).params.iter().any(|taken| taken.ty.find(&mut |part| part == param).is_some()) => {
- Diagnostic { code: 39999, ..self.explain_unsolved(unsolved, only.id, span) }
- }
+            [(only, Misfit::Generic(unsolved @ Unsolved::Unknown(param)))]
+                if self
+                    .signature(only.id)
+                    .params
+                    .iter()
+                    .any(|taken| taken.ty.find(&mut |part| part == param).is_some()) =>
+            {
+                Diagnostic { code: 39999, ..self.explain_unsolved(unsolved, only.id, span) }
+            }
             [(only, Misfit::Generic(unsolved))] => return self.report(self.explain_unsolved(unsolved, only.id, span)),
             [(only, _)] => {
                 let (takes, is_generic) =

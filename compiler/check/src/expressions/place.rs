@@ -41,8 +41,7 @@ impl<'a> Checker<'a> {
             This => "`this` cannot be changed here; mark the method `[mutating]`",
             Global(global) => {
                 let decl = self.decl(global.id);
-                let is_input =
-                    self.is_shader_parameter(global.id) && !decl.has_keyword("out") && !is_output_block(decl);
+                let is_input = self.is_shader_parameter(global.id) && !decl.has_keyword("out");
                 let what = if is_input { "a shader parameter; declare it `static` to change it" } else { "a constant" };
                 return (is_input || self.is_constant(global.id)).then(|| format!("`{}` is {what}", decl.name));
             }
@@ -115,8 +114,4 @@ impl<'a> Checker<'a> {
         let value = self.coerce(value, target.ty);
         self.node(ExprKind::Assign { target, value }, target.ty, span)
     }
-}
-
-fn is_output_block(decl: &crate::Decl<'_>) -> bool {
-    decl.syntax.is_some_and(|syntax| matches!(syntax.kind, slangpad_syntax::ast::DeclKind::Block { keyword, .. } if keyword.as_str() == "out"))
 }

@@ -30,10 +30,12 @@ impl<'a> Checker<'a> {
             }
             ("__getAddress", [place]) => {
                 let place = self.value(place);
- match place.kind {
- ExprKind::Storage { decl, .. } if self.is_library(decl.id) => self.fail(31160, span, "`__getAddress` cannot reach into a resource"),
- _ => self.address_of(place, span),
- }
+                match place.kind {
+                    ExprKind::Storage { decl, .. } if self.is_library(decl.id) => {
+                        self.fail(31160, span, "`__getAddress` cannot reach into a resource")
+                    }
+                    _ => self.address_of(place, span),
+                }
             }
             ("__floatAsInt", [number]) => {
                 let number = self.value(number);
@@ -48,12 +50,15 @@ impl<'a> Checker<'a> {
                     _ => self.fail(30085, span, "`__floatAsInt` takes a floating-point constant"),
                 }
             }
-            (text, [_, ..]) if let Some(&(_, operation @ Operation::Shape(_))) = Operation::NAMED.iter().find(|row| row.0 == text) => {
- let operands: Vec<_> = args.iter().map(|arg| self.generic_argument(arg)).collect();
- let shape = self.operate(operation, &operands);
- let ty = self.expand(self.scalar(Scalar::Int), shape);
- self.node(ExprKind::Int(shape), ty, span)
- }
+            (text, [_, ..])
+                if let Some(&(_, operation @ Operation::Shape(_))) =
+                    Operation::NAMED.iter().find(|row| row.0 == text) =>
+            {
+                let operands: Vec<_> = args.iter().map(|arg| self.generic_argument(arg)).collect();
+                let shape = self.operate(operation, &operands);
+                let ty = self.expand(self.scalar(Scalar::Int), shape);
+                self.node(ExprKind::Int(shape), ty, span)
+            }
             (text, [first, rest @ ..]) => {
                 return Some(self.query(Operation::NAMED.iter().find(|row| row.0 == text)?.1, first, rest, span));
             }
@@ -94,8 +99,12 @@ impl<'a> Checker<'a> {
             (_, ExprKind::Global(global)) if self.decl(global.id).has_keyword("groupshared") => {
                 (self.int(0), self.int(1))
             }
-            (_, ExprKind::Local(local)) if self.local(local).modifiers.iter().any(|modifier| modifier.name.as_str() == "groupshared") => (self.int(0), self.int(1)),
- _ => (self.int(0), self.int(0)),
+            (_, ExprKind::Local(local))
+                if self.local(local).modifiers.iter().any(|modifier| modifier.name.as_str() == "groupshared") =>
+            {
+                (self.int(0), self.int(1))
+            }
+            _ => (self.int(0), self.int(0)),
         };
         self.typed(ExprKind::AddressOf(place), TypeKind::Pointer { pointee: place.ty, access, space }, span)
     }

@@ -3,9 +3,9 @@
 use super::{Overloads, Term};
 use crate::decl::{DeclId, DeclRef};
 use crate::generics::Unsolved;
+use crate::names::BuiltInGeneric;
 use crate::tree::Expr;
 use crate::{Checker, Operation, Ty, TypeKind};
-use crate::names::BuiltInGeneric;
 use slangpad_source::{Diagnostic, Span};
 use slangpad_syntax::ast;
 
@@ -49,15 +49,23 @@ impl<'a> Checker<'a> {
     pub(crate) fn as_type(&mut self, term: Term<'a>, span: Span) -> Ty<'a> {
         match term {
             Term::Type(ty) => ty,
-            Term::BuiltIn(generic @ (BuiltInGeneric::Vector | BuiltInGeneric::Matrix)) => self.apply_built_in(generic, &[], span),
- Term::BuiltIn(_) => self.fail_type(30408, span, "this type is generic; give its arguments in `<...>`"),
+            Term::BuiltIn(generic @ (BuiltInGeneric::Vector | BuiltInGeneric::Matrix)) => {
+                self.apply_built_in(generic, &[], span)
+            }
+            Term::BuiltIn(_) => self.fail_type(30408, span, "this type is generic; give its arguments in `<...>`"),
             Term::Overloads(overloads) if self.decl(overloads.candidates[0].decl.id).kind.is_type() => {
                 let generic = overloads.candidates[0].decl;
                 let is_inside = self.ancestors(self.context.scope).any(|scope| scope == generic.id);
                 let own = if is_inside { self.decl(generic.id).own_params() } else { &[] };
-                if own.is_empty() && self.decl(generic.id).own_params().iter().any(|&param| self.generic_default(param).is_none()) {
- return self.fail_type(30408, span, format!("`{}` is generic; give its arguments in `<...>`", overloads.name));
- }
+                if own.is_empty()
+                    && self.decl(generic.id).own_params().iter().any(|&param| self.generic_default(param).is_none())
+                {
+                    return self.fail_type(
+                        30408,
+                        span,
+                        format!("`{}` is generic; give its arguments in `<...>`", overloads.name),
+                    );
+                }
                 self.apply_generic_type(generic, own, span)
             }
             Term::Value(value) if value.ty.is_error() => value.ty,
@@ -163,12 +171,13 @@ impl<'a> Checker<'a> {
         self.check_use(generic.id, span);
         let Some(args) = self.complete_arguments(generic, written) else {
             let params = self.decl(generic.id).own_params();
- let code = match params.iter().zip(written).any(|(&param, &arg)| self.is_value(arg) && !self.is_value(param)) {
- true => 30060,
- false if params.iter().filter(|param| param.is_pack()).count() > 1 => 30075,
- false => 30441,
- };
- self.report(Diagnostic { code, ..self.explain_unsolved(Unsolved::Arguments, generic.id, span) });
+            let code =
+                match params.iter().zip(written).any(|(&param, &arg)| self.is_value(arg) && !self.is_value(param)) {
+                    true => 30060,
+                    false if params.iter().filter(|param| param.is_pack()).count() > 1 => 30075,
+                    false => 30441,
+                };
+            self.report(Diagnostic { code, ..self.explain_unsolved(Unsolved::Arguments, generic.id, span) });
             return self.error_type();
         };
         let reference = DeclRef { id: generic.id, args };

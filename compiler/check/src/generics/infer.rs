@@ -112,8 +112,8 @@ impl<'a> Checker<'a> {
             (Named(p) | Interface(p), _) if !exact && self.pointee_of_wrapper(actual).is_none() => {
                 if let Some(facet) = self.facets(actual).iter().find(|facet| facet.decl.id == p.id) {
                     // A lambda's result may still be converted.
- let is_lambda = actual.as_named().is_some_and(|named| self.decl(named.id).syntax.is_none());
- pairs(self, p.args, facet.decl.args, !is_lambda);
+                    let is_lambda = actual.as_named().is_some_and(|named| self.decl(named.id).syntax.is_none());
+                    pairs(self, p.args, facet.decl.args, !is_lambda);
                 }
             }
             (Pack(patterns), Pack(actuals)) => self.unify_packs(inference, patterns, actuals, exact),
@@ -150,7 +150,7 @@ impl<'a> Checker<'a> {
     /// The packs among `patterns` share equally what the others leave.
     fn unify_packs(&mut self, inference: &mut Inference<'a>, patterns: &[Ty<'a>], actuals: &[Ty<'a>], exact: bool) {
         let packs = patterns.iter().filter(|pattern| pattern.is_pack()).count();
- let (mut rest, share) = (actuals, actuals.len().saturating_sub(patterns.len() - packs) / packs.max(1));
+        let (mut rest, share) = (actuals, actuals.len().saturating_sub(patterns.len() - packs) / packs.max(1));
         for &pattern in patterns {
             let count = if pattern.is_pack() { share } else { 1 };
             let Some((taken, left)) = rest.split_at_checked(count) else { return };
@@ -304,15 +304,24 @@ impl<'a> Checker<'a> {
             Unsolved::Broken(Constraint::Equal { left, right, .. }) => {
                 let is_count =
                     |ty: Ty<'a>| matches!(ty.kind(), TypeKind::Int(_) | TypeKind::Operation(Operation::CountOf, _));
-                (if is_count(left) { 30433 } else if decl.kind.is_callable() && !(left.as_named().is_some() && right.as_named().is_some()) { 30440 } else { 38029 },
+                (
+                    if is_count(left) {
+                        30433
+                    } else if decl.kind.is_callable() && !(left.as_named().is_some() && right.as_named().is_some()) {
+                        30440
+                    } else {
+                        38029
+                    },
                     format!("`{generic}` requires `{}` to be `{}`", name(left), name(right)),
                 )
             }
             Unsolved::Broken(Constraint::Converts { to, from, .. }) => {
                 (38042, format!("`{generic}` requires that `{}` converts to `{}`", name(from), name(to)))
             }
-            Unsolved::Broken(Constraint::NonEmpty(_)) => { (if decl.kind.is_callable() { 30440 } else { 30414 }, format!("`{generic}` requires a pack that is not empty"))
-            }
+            Unsolved::Broken(Constraint::NonEmpty(_)) => (
+                if decl.kind.is_callable() { 30440 } else { 30414 },
+                format!("`{generic}` requires a pack that is not empty"),
+            ),
         };
         Diagnostic::error(code, span, message).note(decl.span, format!("`{generic}` is declared here"))
     }

@@ -26,7 +26,8 @@ pub(crate) struct Interner<'a> {
 
 impl<'a> Interner<'a> {
     pub fn new(bump: &'a Bump) -> Self {
-        let data = |scalar| TypeData { kind: TypeKind::Scalar(scalar), flags: 0, depth: 0, size: 1, serial: scalar as u32 };
+        let data =
+            |scalar| TypeData { kind: TypeKind::Scalar(scalar), flags: 0, depth: 0, size: 1, serial: scalar as u32 };
         let scalars = Scalar::all().map(|scalar| Ty(bump.alloc(data(scalar))));
         let mut types = FxHashMap::with_capacity_and_hasher(200, Default::default());
         types.extend(scalars.map(|ty| (ty.kind(), ty)));
@@ -53,11 +54,16 @@ impl<'a> Checker<'a> {
             (depth, size) = (depth.max(part.0.depth + 1), size.saturating_add(part.0.size));
         });
         let is_long = |arg: &Ty<'a>| matches!(arg.kind(), TypeKind::Pack(elements) if elements.len() > MAX_PACK_LENGTH);
- if depth > MAX_TYPE_DEPTH || size > MAX_TYPE_SIZE || matches!(kind, TypeKind::Named(decl) if decl.args.iter().any(is_long)) {
+        if depth > MAX_TYPE_DEPTH
+            || size > MAX_TYPE_SIZE
+            || matches!(kind, TypeKind::Named(decl) if decl.args.iter().any(is_long))
+        {
             let named = if let TypeKind::Named(decl) = kind { decl.id } else { self.context.scope };
             let field = self.members(named).iter().copied().find(|&member| self.decl(member).kind == DeclKind::Field);
- let message = format!("a type here nests more than {MAX_TYPE_DEPTH} deep, or has more than {MAX_PACK_LENGTH} arguments or {MAX_TYPE_SIZE} parts");
- self.report(Diagnostic::error(39997, self.decl(field.unwrap_or(named)).span, message));
+            let message = format!(
+                "a type here nests more than {MAX_TYPE_DEPTH} deep, or has more than {MAX_PACK_LENGTH} arguments or {MAX_TYPE_SIZE} parts"
+            );
+            self.report(Diagnostic::error(39997, self.decl(field.unwrap_or(named)).span, message));
             return self.intern(TypeKind::Error);
         }
         let ty = Ty(self.arena.alloc(TypeData { kind, flags, depth, size, serial: self.types.types.len() as u32 }));

@@ -19,8 +19,10 @@ impl<'a> Checker<'a> {
             }
             (ShapeOperation::Concat, &[other, along]) => {
                 let (other, along) = (other.as_pack()?, axis(along)?);
-                (other.len() == rank && (0..rank).all(|axis| axis == along || shape[axis] == other[axis])).then_some(())?;
-                shape[along] = self.operate(Operation::Binary(BinaryOp::Add, Scalar::Int), &[shape[along], other[along]]);
+                (other.len() == rank && (0..rank).all(|axis| axis == along || shape[axis] == other[axis]))
+                    .then_some(())?;
+                shape[along] =
+                    self.operate(Operation::Binary(BinaryOp::Add, Scalar::Int), &[shape[along], other[along]]);
             }
             _ => return None,
         }

@@ -175,8 +175,8 @@ impl<'a> Checker<'a> {
     pub fn implementation(&mut self, reference: DeclRef<'a>) -> Option<DeclRef<'a>> {
         let Some(this) = self.requirement_this(reference) else { return Some(self.definition(reference)) };
         if this.is_error() {
- return Some(reference);
- }
+            return Some(reference);
+        }
         if this.is_interface() || this.is_abstract() {
             return None;
         }

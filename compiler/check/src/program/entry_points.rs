@@ -109,12 +109,16 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         let Some((function, explicit)) = found else {
- // An earlier error may be why it is missing.
- self.diagnostics.iter().all(|earlier| !earlier.is_error()).then_some(())?;
+            // An earlier error may be why it is missing.
+            self.diagnostics.iter().all(|earlier| !earlier.is_error()).then_some(())?;
             let module = self.module(self.decl(self.context.scope).module);
- let end = module.files.first().map_or(0, |&file| self.sources.file(file).span().end);
- let first = self.members(module.decl).first().and_then(|&id| self.decl(id).syntax);
- self.error(38000, first.map_or(Span::new(end, end), |first| first.span), format!("there is no function `{name}` to be the entry point"));
+            let end = module.files.first().map_or(0, |&file| self.sources.file(file).span().end);
+            let first = self.members(module.decl).first().and_then(|&id| self.decl(id).syntax);
+            self.error(
+                38000,
+                first.map_or(Span::new(end, end), |first| first.span),
+                format!("there is no function `{name}` to be the entry point"),
+            );
             return None;
         };
         let decl = *self.decl(function.id);

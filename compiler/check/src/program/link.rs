@@ -88,8 +88,13 @@ impl<'a> Checker<'a> {
 
     pub(super) fn link_program(&mut self, program: &mut Program<'a>, root: ModuleId, options: &Options) {
         self.link = Link::default();
-        let mut specializations: Vec<_> =
-            options.specializations.iter().rev().filter(|&text| text != "__Dynamic").map(|text| self.argument_type(text)).collect();
+        let mut specializations: Vec<_> = options
+            .specializations
+            .iter()
+            .rev()
+            .filter(|&text| text != "__Dynamic")
+            .map(|text| self.argument_type(text))
+            .collect();
         for &module in &program.modules {
             for id in self.module_declarations(module) {
                 self.record_claims(id);

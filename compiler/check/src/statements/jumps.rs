@@ -56,12 +56,12 @@ impl<'a> Checker<'a> {
                 None
             }
             Some(value) if is_lambda && !self.converts(value.ty, result, false) => {
- let (first, found) = (self.type_name(result), self.type_name(value.ty));
- Some(self.fail(30111, span, format!("the lambda returns `{first}` elsewhere, but `{found}` here")))
- }
- Some(value) => Some(self.coerce(value, result)),
+                let (first, found) = (self.type_name(result), self.type_name(value.ty));
+                Some(self.fail(30111, span, format!("the lambda returns `{first}` elsewhere, but `{found}` here")))
+            }
+            Some(value) => Some(self.coerce(value, result)),
             None if let Some(local) = self.local_named(self.name("__return_val"), span) => Some(local),
- None if result.is_void() || result.is_error() || self.context.frame.is_constructor => None,
+            None if result.is_void() || result.is_error() || self.context.frame.is_constructor => None,
             None => Some(self.fail(30006, span, format!("this must return a `{}`", self.type_name(result)))),
         };
         push(StmtKind::Return(returned));

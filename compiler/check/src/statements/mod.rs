@@ -34,7 +34,9 @@ fn sections<'a>(mut body: &'a [ast::Stmt<'a>]) -> Vec<Section<'a>> {
 /// Adds the types that have passed an `is` test if `condition` holds.
 fn add_tested_types<'a>(condition: &Expr<'a>, tested: &mut Vec<Ty<'a>>) {
     match condition.kind {
-        ExprKind::Binary { op: BinaryOp::And, left, right } => [left, right].into_iter().for_each(|side| add_tested_types(side, tested)),
+        ExprKind::Binary { op: BinaryOp::And, left, right } => {
+            [left, right].into_iter().for_each(|side| add_tested_types(side, tested))
+        }
         ExprKind::Is { subject, .. } => tested.push(subject),
         _ => {}
     }
@@ -102,7 +104,7 @@ impl<'a> Checker<'a> {
             If { binding: None, condition, then, otherwise } => {
                 let condition = self.condition(condition);
                 let outer = self.context.frame.guards.len();
- add_tested_types(condition, &mut self.context.frame.guards);
+                add_tested_types(condition, &mut self.context.frame.guards);
                 let then = self.nested(then);
                 self.context.frame.guards.truncate(outer);
                 StmtKind::If {

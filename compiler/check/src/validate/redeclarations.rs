@@ -1,10 +1,10 @@
 //! Two declarations of one name in one scope must be overloads, or a prototype and its definition.
 
-use crate::DeclRef;
-use slangpad_syntax::ast::{self, ModifierKind};
 use crate::Checker;
+use crate::DeclRef;
 use crate::decl::{DeclId, DeclKind};
 use slangpad_source::Diagnostic;
+use slangpad_syntax::ast::{self, ModifierKind};
 
 impl Checker<'_> {
     pub(super) fn validate_redeclaration(&mut self, id: DeclId) {
@@ -53,14 +53,22 @@ impl Checker<'_> {
 
     fn function_clash(&mut self, a: DeclId, b: DeclId) -> Option<(u32, &'static str)> {
         let (ours, theirs) = (self.signature(a), self.signature(b));
-        let intrinsic_target = |id: DeclId| match self.decl(id).modifier(ModifierKind::Keyword, "__target_intrinsic")?.args.first()?.kind {
- ast::ExprKind::Name(target) => Some(target),
- _ => None,
- };
- if intrinsic_target(a).is_some() && intrinsic_target(a) == intrinsic_target(b) {
- let outer = |id: DeclId| DeclRef { id, args: &self.decl(id).params[..self.decl(id).inherited.into()] };
- return self.declared_alike(outer(a), outer(b)).then_some((30201, "already has a definition for this target"));
- }
+        let intrinsic_target = |id: DeclId| match self
+            .decl(id)
+            .modifier(ModifierKind::Keyword, "__target_intrinsic")?
+            .args
+            .first()?
+            .kind
+        {
+            ast::ExprKind::Name(target) => Some(target),
+            _ => None,
+        };
+        if intrinsic_target(a).is_some() && intrinsic_target(a) == intrinsic_target(b) {
+            let outer = |id: DeclId| DeclRef { id, args: &self.decl(id).params[..self.decl(id).inherited.into()] };
+            return self
+                .declared_alike(outer(a), outer(b))
+                .then_some((30201, "already has a definition for this target"));
+        }
         let is_variant = |id: DeclId| {
             let decl = self.decl(id);
             let for_some_targets =

@@ -7,7 +7,7 @@ use slangpad_passes::effects::Memory;
 use super::Cpp;
 use super::operations::part_of;
 use super::types::Shape;
-use crate::writer::{Expr, Precedence, Writer, list};
+use crate::writer::{Expr, Writer, list};
 
 /// Longer arrays are copied as they are, since the compiler may then avoid the copy.
 const LONGEST_CACHED_ARRAY: u32 = 16;
@@ -28,10 +28,6 @@ impl Cpp {
                 Expr::prefix("*", &w.member(&buffer, "counter"))
             }
             (BufferOp::Counter, _) => w.unsupported("the counter of a structured buffer"),
-            (BufferOp::Address, _) => {
-                let buffer = w.operand(self, buffer);
-                Expr::new(format!("({}){}", self.ty(w, ty), w.member(&buffer, "data")), Precedence::Prefix)
-            }
             (BufferOp::LoadBytes, &[_, offset]) => {
                 let place = self.bytes(w, buffer, offset, ty);
                 if self.cuda && access == Access::Read { self.cached(w, place, ty) } else { place }

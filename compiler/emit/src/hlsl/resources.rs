@@ -37,7 +37,7 @@ impl Hlsl {
                 w.line(format!("{};", method(&buffer, "GetDimensions", &sizes)));
                 sizes[usize::from(op == BufferOp::Stride && !is_bytes)].clone()
             }
-            BufferOp::Counter | BufferOp::Address => w.unsupported("this operation on a buffer"),
+            BufferOp::Counter => w.unsupported("this operation on a buffer"),
         }
     }
 

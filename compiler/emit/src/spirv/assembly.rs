@@ -166,7 +166,14 @@ impl Assembly {
     }
 
     /// Adds an instruction that has a result.
-    pub(super) fn define(&mut self, section: Section, op: Op, ty: Option<Id>, operands: Vec<Operand>, span: Span) -> Id {
+    pub(super) fn define(
+        &mut self,
+        section: Section,
+        op: Op,
+        ty: Option<Id>,
+        operands: Vec<Operand>,
+        span: Span,
+    ) -> Id {
         let result = self.id();
         self.push(section, Instruction { op, ty, result: Some(result), operands, span });
         result
@@ -205,7 +212,9 @@ impl Assembly {
             instruction.operands.iter().for_each(|operand| operand.encode(&mut words));
             let length = words.len() - start;
             if length > LONGEST_INSTRUCTION {
-                let message = format!("an array or a string is longer than the {LONGEST_INSTRUCTION} words that fit in a SPIR-V instruction");
+                let message = format!(
+                    "an array or a string is longer than the {LONGEST_INSTRUCTION} words that fit in a SPIR-V instruction"
+                );
                 return Err(Diagnostic::limit(instruction.span, message));
             }
             words[start] |= (length as u32) << 16;

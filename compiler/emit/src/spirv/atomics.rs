@@ -70,7 +70,8 @@ impl Generator<'_> {
 
     /// The row's name starts with the memory that it orders.
     pub(super) fn barrier(&mut self, op: BarrierOp, name: &str) {
-        let (shared, device) = (MemorySemantics::WORKGROUP_MEMORY, MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY);
+        let (shared, device) =
+            (MemorySemantics::WORKGROUP_MEMORY, MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY);
         let (scope, memory) = match name.split('_').next() {
             Some("group") => (Scope::Workgroup, shared),
             Some("device") => (Scope::Device, device),

@@ -1,7 +1,9 @@
 //! Functions and structured control flow. Every exit leaves only the innermost construct.
 
 use slangpad_ir::primitive::Kind;
-use slangpad_ir::{Arm, BlockId, Case, Constant, Direction, FunctionId, Literal, Loop, Op as IrOp, Scalar, TypeId, Unroll, Value};
+use slangpad_ir::{
+    Arm, BlockId, Case, Constant, Direction, FunctionId, Literal, Loop, Op as IrOp, Scalar, TypeId, Unroll, Value,
+};
 use slangpad_source::Span;
 use spv::{FunctionControl, LoopControl, Op, StorageClass};
 
@@ -23,7 +25,8 @@ impl Generator<'_> {
         let result = self.plain(function.result);
         let signature = self.declare_type(Op::TypeFunction, operands![result; types.iter().copied()]);
         let control = if function.decorations.has("noinline") { FunctionControl::DONT_INLINE.bits() } else { 0 };
-        let own = self.compute(Op::Function, result, operands![Operand::Mask(control, &["Inline", "DontInline"]), signature]);
+        let own =
+            self.compute(Op::Function, result, operands![Operand::Mask(control, &["Inline", "DontInline"]), signature]);
         self.name(own, &function.name);
         for (parameter, ty) in function.parameters.iter().zip(types) {
             let id = self.compute(Op::FunctionParameter, ty, Vec::new());
@@ -81,13 +84,15 @@ impl Generator<'_> {
             if inst.span != Span::NOWHERE {
                 self.span = inst.span;
             }
-            let mut varies = matches!(inst.op, IrOp::Primitive { primitive, .. } if primitive.kind() == Kind::NonUniform);
+            let mut varies =
+                matches!(inst.op, IrOp::Primitive { primitive, .. } if primitive.kind() == Kind::NonUniform);
             inst.op.for_each_operand(|operand| varies |= self.body.non_uniform.contains(&operand));
             self.body.non_uniform.extend(varies.then_some(value));
 
             let newest = self.assembly.last_id;
             let Some(slot) = self.statement(value) else { continue };
-            if let (Some(name), Slot::Value(id) | Slot::Place(Place { base: id, class: StorageClass::Function, .. })) = (&inst.name, &slot)
+            if let (Some(name), Slot::Value(id) | Slot::Place(Place { base: id, class: StorageClass::Function, .. })) =
+                (&inst.name, &slot)
                 && id.0 > newest
                 && !self.constants.contains(id)
             {

@@ -63,13 +63,31 @@ impl<'a> Generator<'a> {
         let first = &module.entry_points[0];
         let (shader, body) = (Shader::new(first), Body::new(&module.functions[first.function]));
         let assembly = Assembly::new(settings.minor_version);
-        Self { module, storage, settings, assembly, type_ids, memories, constants, parameters, shader, body, span, error }
+        Self {
+            module,
+            storage,
+            settings,
+            assembly,
+            type_ids,
+            memories,
+            constants,
+            parameters,
+            shader,
+            body,
+            span,
+            error,
+        }
     }
 
     pub fn finish(mut self) -> Result<Assembly, Diagnostic> {
         let has_addresses = self.assembly.has(Capability::PhysicalStorageBufferAddresses);
         let model = if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
-        self.assembly.state(Section::MemoryModel, Op::MemoryModel, operands![model, MemoryModel::GLSL450], Span::NOWHERE);
+        self.assembly.state(
+            Section::MemoryModel,
+            Op::MemoryModel,
+            operands![model, MemoryModel::GLSL450],
+            Span::NOWHERE,
+        );
         self.assembly.state(Section::Sources, Op::Source, operands![SourceLanguage::Slang, 1], Span::NOWHERE);
         self.error.map_or(Ok(self.assembly), Err)
     }

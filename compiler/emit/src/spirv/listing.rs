@@ -27,7 +27,10 @@ impl Assembly {
                 if instruction.op == Op::Function {
                     text.gap();
                 }
-                text.line(format!("{}{}", if in_block { "    " } else { "" }, names.line(instruction)), instruction.span);
+                text.line(
+                    format!("{}{}", if in_block { "    " } else { "" }, names.line(instruction)),
+                    instruction.span,
+                );
                 in_block |= instruction.op == Op::Label;
             }
         }
@@ -80,12 +83,16 @@ impl Names {
         let ty = instruction.ty.map_or("", |ty| self.of(ty));
         Some(match (instruction.op, &instruction.operands[..]) {
             (Op::TypeInt, &[Number(32), Number(signed)]) => if signed == 0 { "uint" } else { "int" }.into(),
-            (Op::TypeInt, &[Number(bits), Number(signed)]) => format!("{}int{bits}", if signed == 0 { "u" } else { "" }),
+            (Op::TypeInt, &[Number(bits), Number(signed)]) => {
+                format!("{}int{bits}", if signed == 0 { "u" } else { "" })
+            }
             (Op::TypeFloat, &[Number(bits)]) => ["half", "float", "double"][bits as usize / 32].into(),
             (Op::TypeVector, &[Id(element), Number(len)]) => format!("{}{len}", self.of(element)),
             (Op::TypeMatrix, &[Id(column), Number(count)]) => format!("matrix{count}_{}", self.of(column)),
             (Op::TypeArray | Op::TypeRuntimeArray, &[Id(element), ..]) => format!("array_{}", self.of(element)),
-            (Op::TypePointer, &[Operand::StorageClass(class), Id(pointee)]) => format!("{class:?}_{}", self.of(pointee)),
+            (Op::TypePointer, &[Operand::StorageClass(class), Id(pointee)]) => {
+                format!("{class:?}_{}", self.of(pointee))
+            }
             (Op::TypeVoid | Op::TypeBool | Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage, _) => {
                 format!("{:?}", instruction.op).replace("Type", "").to_ascii_lowercase()
             }

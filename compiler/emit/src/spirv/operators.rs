@@ -107,17 +107,24 @@ impl Generator<'_> {
                 [whole] if self.ty(whole) == ty => self.value(whole),
                 _ => {
                     let parts = self.values(parts);
-                    let is_whole = !matches!(self.module.types[ty], Type::Vector { .. }) || parts.len() == shape.1 as usize;
+                    let is_whole =
+                        !matches!(self.module.types[ty], Type::Vector { .. }) || parts.len() == shape.1 as usize;
                     self.composite(result, parts, is_whole)
                 }
             },
             IrOp::Swizzle { vector, lanes } => {
                 let vector = self.value(vector);
-                self.compute(Op::VectorShuffle, result, operands![vector, vector; lanes.iter().map(|&lane| u32::from(lane))])
+                self.compute(
+                    Op::VectorShuffle,
+                    result,
+                    operands![vector, vector; lanes.iter().map(|&lane| u32::from(lane))],
+                )
             }
             IrOp::Call { function, ref arguments } => {
-                let callee = self.shader.functions.get(&function).copied().unwrap_or_else(|| self.unsupported("recursion"));
-                let argument = |&it: &Value| if self.body.function.is_place(it) { self.pointer_to(it) } else { self.value(it) };
+                let callee =
+                    self.shader.functions.get(&function).copied().unwrap_or_else(|| self.unsupported("recursion"));
+                let argument =
+                    |&it: &Value| if self.body.function.is_place(it) { self.pointer_to(it) } else { self.value(it) };
                 let arguments: Vec<_> = arguments.iter().map(argument).collect();
                 self.compute(Op::FunctionCall, result, operands![callee; arguments])
             }

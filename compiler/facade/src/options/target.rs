@@ -24,11 +24,19 @@ pub enum Target {
 
 impl Target {
     /// The targets that have a back end. A program can be checked against the others, but no more.
-    pub const SUPPORTED: [Target; if cfg!(feature = "spirv") { 9 } else { 7 }] = [Self::Cuda, Self::Ptx, Self::Cpp, Self::Hlsl, Self::Glsl, Self::Wgsl, Self::Metal,
-#[cfg(feature = "spirv")]
-Self::Spirv,
-#[cfg(feature = "spirv")]
-Self::SpirvAsm];
+    pub const SUPPORTED: [Target; if cfg!(feature = "spirv") { 9 } else { 7 }] = [
+        Self::Cuda,
+        Self::Ptx,
+        Self::Cpp,
+        Self::Hlsl,
+        Self::Glsl,
+        Self::Wgsl,
+        Self::Metal,
+        #[cfg(feature = "spirv")]
+        Self::Spirv,
+        #[cfg(feature = "spirv")]
+        Self::SpirvAsm,
+    ];
 
     /// In the order of the variants: the name for `-target`, then its other names and file endings.
     const NAMES: [(Target, &[&str]); 11] = [

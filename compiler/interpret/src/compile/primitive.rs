@@ -60,7 +60,6 @@ impl Compiler<'_, '_> {
     fn buffer(&mut self, op: BufferOp, buffer: Value, arguments: &[Value], ty: TypeId) -> Compiled<Binding> {
         let handle = self.words(buffer)?;
         let words = match (op, arguments) {
-            (BufferOp::Address, _) => handle[..COUNT].into(),
             (BufferOp::Length, _) if handle.len() > COUNT => smallvec![handle[COUNT]],
             (BufferOp::Stride, _) => {
                 let element = self.module.types.inner(self.ty(buffer)).unwrap_or(TypeId::U32);

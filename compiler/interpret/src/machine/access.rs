@@ -73,27 +73,39 @@ impl Machine {
     }
 
     pub(super) fn load(&mut self, memory: &Memory, inst: &Inst, access: Access) -> Result<(), Fault> {
-        if let Some(words) = fixed_words(&self.shared, memory, &self.lanes, inst, access).filter(|_| self.checker.is_none()) {
-            self.lanes.map_rows(inst, #[inline(always)] |[offsets], mask| gather(words, offsets, access.displacement, mask));
+        if let Some(words) =
+            fixed_words(&self.shared, memory, &self.lanes, inst, access).filter(|_| self.checker.is_none())
+        {
+            self.lanes.map_rows(
+                inst,
+                #[inline(always)]
+                |[offsets], mask| gather(words, offsets, access.displacement, mask),
+            );
             return Ok(());
         }
-        vectorized(#[inline(always)] || {
-            for wave in Ones(self.lanes.live) {
-                let row = self.load_row(Addresses::new(memory, inst, 0, wave, access), Intent::Read)?;
-                *self.lanes.row_mut(inst.outputs[0], wave) = row;
-            }
-            Ok(())
-        })
+        vectorized(
+            #[inline(always)]
+            || {
+                for wave in Ones(self.lanes.live) {
+                    let row = self.load_row(Addresses::new(memory, inst, 0, wave, access), Intent::Read)?;
+                    *self.lanes.row_mut(inst.outputs[0], wave) = row;
+                }
+                Ok(())
+            },
+        )
     }
 
     pub(super) fn store(&mut self, memory: &Memory, inst: &Inst, access: Access) -> Result<(), Fault> {
-        vectorized(#[inline(always)] || {
-            for wave in Ones(self.lanes.live) {
-                let row = *self.lanes.row(inst.inputs[2], wave);
-                self.store_row(Addresses::new(memory, inst, 0, wave, access), &row)?;
-            }
-            Ok(())
-        })
+        vectorized(
+            #[inline(always)]
+            || {
+                for wave in Ones(self.lanes.live) {
+                    let row = *self.lanes.row(inst.inputs[2], wave);
+                    self.store_row(Addresses::new(memory, inst, 0, wave, access), &row)?;
+                }
+                Ok(())
+            },
+        )
     }
 
     pub(super) fn copy_memory(&mut self, memory: &Memory, inst: &Inst, size: u32, width: u32) -> Result<(), Fault> {
@@ -291,7 +303,13 @@ impl Machine {
 }
 
 /// The words that a load reads from, if the compiler chose its segment and that is not a thread's own.
-fn fixed_words<'a>(shared: &'a Segment, memory: &'a Memory, lanes: &Lanes, inst: &Inst, access: Access) -> Option<&'a [AtomicU32]> {
+fn fixed_words<'a>(
+    shared: &'a Segment,
+    memory: &'a Memory,
+    lanes: &Lanes,
+    inst: &Inst,
+    access: Access,
+) -> Option<&'a [AtomicU32]> {
     let (offset, segment) = (inst.inputs[0], inst.inputs[1]);
     if !segment.is_constant() || offset.is_constant() || access.width != 4 || !access.displacement.is_multiple_of(4) {
         return None;
@@ -303,7 +321,8 @@ fn fixed_words<'a>(shared: &'a Segment, memory: &'a Memory, lanes: &Lanes, inst:
 /// The word at each offset, or zero where there is none. Lanes outside `mask` get anything.
 #[inline(always)]
 fn gather(words: &[AtomicU32], offsets: &Row, displacement: u32, mask: u32) -> Row {
-    let read = |offset: u32| words.get(offset.wrapping_add(displacement) as usize / 4).map_or(0, |word| word.load(Relaxed));
+    let read =
+        |offset: u32| words.get(offset.wrapping_add(displacement) as usize / 4).map_or(0, |word| word.load(Relaxed));
     if is_uniform(offsets, mask) {
         return [read(offsets[mask.trailing_zeros() as usize % WAVE]); WAVE];
     }

@@ -155,23 +155,30 @@ impl Lanes {
         let inputs: [Rows; N] = from_fn(|input| self.locate(inputs[input]));
         let rows = self.rows.as_mut_slice();
         let (live, active) = (self.live, &self.active);
-        vectorized(#[inline(always)] move || {
-            for wave in Ones(live) {
-                rows[output + wave] = compute(from_fn(|input| &rows[inputs[input].at(wave)]), active[wave]);
-            }
-        });
+        vectorized(
+            #[inline(always)]
+            move || {
+                for wave in Ones(live) {
+                    rows[output + wave] = compute(from_fn(|input| &rows[inputs[input].at(wave)]), active[wave]);
+                }
+            },
+        );
     }
 
     /// Computes every lane of each live wave, in a loop that the host compiler can vectorise.
     #[inline(always)]
     pub fn map<const N: usize>(&mut self, inst: &Inst, compute: impl Fn([u32; N]) -> u32) {
-        self.map_rows::<N>(inst, #[inline(always)] |inputs, _| {
-            let mut output = [0; WAVE];
-            for (lane, word) in output.iter_mut().enumerate() {
-                *word = compute(from_fn(|input| inputs[input][lane]));
-            }
-            output
-        });
+        self.map_rows::<N>(
+            inst,
+            #[inline(always)]
+            |inputs, _| {
+                let mut output = [0; WAVE];
+                for (lane, word) in output.iter_mut().enumerate() {
+                    *word = compute(from_fn(|input| inputs[input][lane]));
+                }
+                output
+            },
+        );
     }
 
     /// As [`map`](Self::map), for an operation so dear that inactive lanes are worth skipping.
@@ -201,25 +208,31 @@ impl Lanes {
     pub fn assign(&mut self, inst: &Inst) {
         let (to, from) = (self.locate(inst.outputs[0]), self.locate(inst.inputs[0]));
         let (rows, live, active) = (self.rows.as_mut_slice(), self.live, &self.active);
-        vectorized(#[inline(always)] move || {
-            for wave in Ones(live) {
-                if let Ok([to, from]) = rows.get_disjoint_mut([to.at(wave), from.at(wave)]) {
-                    blend(to, from, active[wave]);
+        vectorized(
+            #[inline(always)]
+            move || {
+                for wave in Ones(live) {
+                    if let Ok([to, from]) = rows.get_disjoint_mut([to.at(wave), from.at(wave)]) {
+                        blend(to, from, active[wave]);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     /// Moves the lanes where `condition` is false from the active mask to `waiting`.
     pub fn branch(&mut self, condition: Reg, waiting: &mut [u32]) {
         let condition = self.locate(condition);
-        vectorized(#[inline(always)] move || {
-            for wave in Ones(self.live) {
-                let leaving = self.active[wave] & mask_of(&self.rows[condition.at(wave)], |word| word == 0);
-                waiting[wave] |= leaving;
-                self.active[wave] &= !leaving;
-                self.live &= !(u32::from(self.active[wave] == 0) << wave);
-            }
-        });
+        vectorized(
+            #[inline(always)]
+            move || {
+                for wave in Ones(self.live) {
+                    let leaving = self.active[wave] & mask_of(&self.rows[condition.at(wave)], |word| word == 0);
+                    waiting[wave] |= leaving;
+                    self.active[wave] &= !leaving;
+                    self.live &= !(u32::from(self.active[wave] == 0) << wave);
+                }
+            },
+        );
     }
 }

@@ -2,7 +2,7 @@
 
 use super::AtomicOp;
 use super::row::{Effects, Kind, Row, row, spelled};
-use super::spelling::{C, EVERYWHERE, HLSL, INTERPRETER, Spelling, by_back_end, spell};
+use super::spelling::{EVERYWHERE, HLSL, Spelling, by_back_end, spell};
 
 /// The first operand is the buffer; the others are listed. Indices and byte offsets are 32-bit integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,8 +19,6 @@ pub enum BufferOp {
     StoreBytes,
     /// `(offset, operands...)`: the atomic operation on the scalar of the result type at that byte.
     AtomicBytes(AtomicOp),
-    /// `()`: a pointer to the buffer's first byte.
-    Address,
 }
 
 const OWN: &[Spelling] = &[by_back_end(EVERYWHERE)];
@@ -33,7 +31,6 @@ pub(super) const ROWS: &[Row] = &[
     row("buffer_length", Kind::Buffer(BufferOp::Length), Effects::Pure, OWN),
     row("buffer_stride", Kind::Buffer(BufferOp::Stride), Effects::Pure, OWN),
     row("buffer_counter", Kind::Buffer(BufferOp::Counter), Effects::Pure, &[by_back_end(!HLSL)]),
-    row("buffer_address", Kind::Buffer(BufferOp::Address), Effects::Pure, &[by_back_end(C | INTERPRETER)]),
     row("byte_load_scalar", Kind::Buffer(BufferOp::LoadBytes), Effects::Reads, OWN),
     row("byte_store_scalar", Kind::Buffer(BufferOp::StoreBytes), Effects::Writes, OWN),
     atomic("byte_atomic_add", AtomicOp::Add),

@@ -145,10 +145,5 @@ uint$N Load${N}Aligned(uint offset, uint alignment) { return Load<uint$N>(offset
 }
 #end
 
-[__primitive("buffer_address")] Ptr<T[]> __getStructuredBufferPtr<T, L : IBufferDataLayout>(RWStructuredBuffer<T, L> buffer);
-[__primitive("buffer_address")] Ptr<T[]> __getStructuredBufferPtr<T, L : IBufferDataLayout>(StructuredBuffer<T, L> buffer);
-[__primitive("buffer_address")] Ptr<uint[]> __getByteAddressBufferPtr(RWByteAddressBuffer buffer);
-[__primitive("buffer_address")] Ptr<uint[]> __getByteAddressBufferPtr(ByteAddressBuffer buffer);
-
 /// Marks an index into an array of resources as differing between the threads of a wave.
 [__primitive("non_uniform")] T NonUniformResourceIndex<T : __BuiltinArithmeticType>(T index) { return index; }
