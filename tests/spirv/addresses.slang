@@ -1,8 +1,8 @@
 // What a pointer refers to is packed naturally, and a push constant by std430.
 // spirv-asm has: OpMemoryModel PhysicalStorageBuffer64
-// spirv-asm has: OpMemberDecorate %Node_natural 1 Offset 4
-// spirv-asm has: OpMemberDecorate %Node_natural 2 Offset 16
-// spirv-asm has: OpMemberDecorate %walkParameters_std430 1 Offset 16
+// spirv-asm has: OpMemberDecorate %Node 1 Offset 4
+// spirv-asm has: OpMemberDecorate %Node 2 Offset 16
+// spirv-asm has: OpMemberDecorate %walkParameters 1 Offset 16
 // spirv-asm has: Aligned 8
 struct Node
 {

@@ -8,8 +8,9 @@ use slangpad_ir::{
 };
 use slangpad_layout::{Api, ProgramLayout, Rules};
 use slangpad_passes::shading::{
-    Passable, bind_parameters, declare_descriptor_heaps, fold_texel_offsets, is_odd_matrix, remove_empty_values,
-    resolve_resources, specialize_arguments,
+    Passable, alias_dynamic_resources, bind_parameters, declare_descriptor_heaps, declare_payloads, declare_stage_io,
+    fold_texel_offsets, is_odd_matrix, name_interpolants, place_hit_objects, remove_empty_values, resolve_resources,
+    specialize_arguments,
 };
 use slangpad_passes::{Pipeline, simplify};
 use slangpad_source::{Diagnostic, Span};
@@ -225,6 +226,18 @@ pub fn name_resources(p: &mut Pipeline, passable: Passable) -> Result<(), Diagno
     p.run("remove empty values", remove_empty_values);
     // A place in a buffer that has only now been named may be the argument of a reference.
     p.run("specialize arguments", |module| specialize_arguments(module, passable));
+    Ok(())
+}
+
+/// The passes after which resources, stage inputs and outputs, and payloads are the globals that Vulkan has.
+pub fn declare_for_vulkan(p: &mut Pipeline, options: &Options) -> Result<(), Diagnostic> {
+    p.run("hit objects", place_hit_objects)?;
+    let layout = bind(p, options, is_sampled)?;
+    p.run("dynamic resources", alias_dynamic_resources)?;
+    p.run("stage inputs and outputs", |module| declare_stage_io(module, &layout, is_sampled))?;
+    name_resources(p, is_sampled)?;
+    p.run("interpolants", name_interpolants)?;
+    p.run("payloads", declare_payloads);
     Ok(())
 }
 

@@ -23,7 +23,7 @@ fn check(binary: &Compiled, listing: &Compiled) -> Result<(), String> {
     let folder = folder.path();
     std::fs::write(folder.join("binary"), &binary.binary).unwrap();
     std::fs::write(folder.join("text"), &listing.code).unwrap();
-    tool(folder, "spirv-val --target-env vulkan1.2 --scalar-block-layout binary")?;
+    tool(folder, "spirv-val --target-env vulkan1.3 --scalar-block-layout binary")?;
     // The assembler numbers ids as it meets them, and so does this pass.
     tool(folder, "spirv-opt --skip-validation --compact-ids binary -o renumbered")?;
     tool(folder, "spirv-as --target-env spv1.5 text -o assembled")?;
@@ -87,9 +87,8 @@ fn the_profile_chooses_the_version() {
 
 #[test]
 fn what_spirv_lacks_is_an_error_at_its_line() {
-    let compiled =
-        listing(&KERNEL.replace("result[0] = 7;", "int own = 0; InterlockedAdd(own, 1); result[0] = own;"), &[]);
+    let compiled = listing(&KERNEL.replace("result[0] = 7;", "abort(\"stop\");"), &[]);
     let error = &compiled.diagnostics[0];
-    assert!(error.rendered.contains("threads do not share") && error.rendered.contains("main.slang:4:"), "{error:?}");
+    assert!(error.rendered.contains("`abort` in SPIR-V") && error.rendered.contains("main.slang:4:"), "{error:?}");
     assert!(compiled.code.is_empty());
 }

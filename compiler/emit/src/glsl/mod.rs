@@ -17,14 +17,14 @@ use slangpad_ir::{
 };
 use slangpad_layout::ProgramLayout;
 use slangpad_passes::shading::{
-    addresses_to_integers, alias_dynamic_resources, declare_payloads, declare_stage_io, index_bytes_as_words,
-    is_odd_matrix, legalize_arithmetic, name_interpolants, place_hit_objects, read_as_words, replace_narrow_types,
+    addresses_to_integers, index_bytes_as_words, is_odd_matrix, legalize_arithmetic, read_as_words,
+    replace_narrow_types,
 };
 use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify, storage};
 use slangpad_source::{Diagnostic, Span};
 
 use self::buffers::{Block, Storage};
-use crate::shading::{Definitions, bind, is_sampled, lacks_on_matrix, name_resources, outreaches, used_globals};
+use crate::shading::{Definitions, declare_for_vulkan, lacks_on_matrix, outreaches, used_globals};
 use crate::writer::{Syntax, Text, Writer};
 use crate::{Needs, Options, Output};
 
@@ -51,13 +51,7 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
     let declared = ProgramLayout::new(&p.module, &options.layout);
     let headers: Vec<_> =
         p.module.entry_points.iter().map(|entry_point| stages::layouts(&p.module, &declared, entry_point)).collect();
-    p.run("hit objects", place_hit_objects)?;
-    let layout = bind(&mut p, options, is_sampled)?;
-    p.run("dynamic resources", alias_dynamic_resources)?;
-    p.run("stage inputs and outputs", |module| declare_stage_io(module, &layout, is_sampled))?;
-    name_resources(&mut p, is_sampled)?;
-    p.run("interpolants", name_interpolants)?;
-    p.run("payloads", declare_payloads);
+    declare_for_vulkan(&mut p, options)?;
     p.run("constants as words", |module| {
         read_as_words(module, &options.layout, &|types, ty| buffers::lacks_packing(types, &options.layout, ty))
     });

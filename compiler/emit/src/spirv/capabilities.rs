@@ -65,6 +65,7 @@ fn extension(capability: Capability, minor_version: u8) -> Option<&'static str> 
         RayTracingKHR => "SPV_KHR_ray_tracing",
         RayTracingMotionBlurNV => "SPV_NV_ray_tracing_motion_blur",
         ShaderClockKHR => "SPV_KHR_shader_clock",
+        ShaderInvocationReorderNV => "SPV_NV_shader_invocation_reorder",
         ShaderViewportIndexLayerEXT => "SPV_EXT_shader_viewport_index_layer",
         StencilExportEXT => "SPV_EXT_shader_stencil_export",
         _ if minor_version >= 5 => return None,

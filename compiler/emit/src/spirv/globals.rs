@@ -25,6 +25,7 @@ pub(super) fn payload_class(global: &Global) -> Option<StorageClass> {
     Some(match marks::text_of(global, marks::QUALIFIER)? {
         "taskPayloadSharedEXT" => StorageClass::TaskPayloadWorkgroupEXT,
         "hitAttributeEXT" => StorageClass::HitAttributeKHR,
+        "hitObjectAttributeNV" => StorageClass::HitObjectAttributeNV,
         "callableDataEXT" => StorageClass::CallableDataKHR,
         "callableDataInEXT" => StorageClass::IncomingCallableDataKHR,
         "rayPayloadEXT" => StorageClass::RayPayloadKHR,
@@ -214,7 +215,7 @@ impl Generator<'_> {
         }
         let scalar = self.scalar_of(dimensions(&self.module.types, global.ty).0);
         let is_exact = !matches!(scalar, Some(Scalar::F16 | Scalar::F32));
-        if has("nointerpolation") || has("flat") || is_exact && stage == Stage::Fragment {
+        if has("nointerpolation") || is_exact && stage == Stage::Fragment {
             self.decorate(id, Decoration::Flat);
         } else if has("noperspective") {
             self.decorate(id, Decoration::NoPerspective);

@@ -14,6 +14,7 @@ mod listing;
 mod operators;
 mod places;
 mod primitives;
+mod rays;
 mod recipes;
 mod stages;
 mod textures;
@@ -22,8 +23,8 @@ mod types;
 use slangpad_ir::primitive::{Dialect, Kind};
 use slangpad_ir::{Direction, Function, Module, Op, Type, Types, Value};
 use slangpad_passes::shading::{
-    addresses_to_integers, copy_pointer_arguments, declare_payloads, declare_stage_io, index_bytes_as_words,
-    legalize_arithmetic, name_interpolants, replace_narrow_types, specialize_arguments,
+    addresses_to_integers, copy_pointer_arguments, index_bytes_as_words, legalize_arithmetic, replace_narrow_types,
+    specialize_arguments,
 };
 use slangpad_passes::{Observer, Pipeline, exits_to_flags, inline, scalarize, simplify, storage};
 use slangpad_source::{Diagnostic, Span};
@@ -32,7 +33,7 @@ pub use self::assembly::Assembly;
 use self::generator::Generator;
 use self::types::Storage;
 use crate::Options;
-use crate::shading::{bind, is_sampled, name_resources};
+use crate::shading::declare_for_vulkan;
 
 /// The first version with `OpCopyLogical`, which moves values between buffers and variables.
 const OLDEST_MINOR_VERSION: u8 = 4;
@@ -62,11 +63,7 @@ pub fn emit(module: Module, options: &Options, settings: Settings, observer: Obs
     let storage = Storage(&options.layout);
 
     let mut p = Pipeline::new(module, observer);
-    let layout = bind(&mut p, options, is_sampled)?;
-    p.run("stage inputs and outputs", |module| declare_stage_io(module, &layout, is_sampled))?;
-    name_resources(&mut p, is_sampled)?;
-    p.run("interpolants", name_interpolants)?;
-    p.run("payloads", declare_payloads);
+    declare_for_vulkan(&mut p, options)?;
     // Drivers agree only on functions that take values and whole locals.
     p.run("specialize textures", |module| specialize_arguments(module, |_, _| false));
     p.run("inline references", |module| inline(module, &takes_reference));

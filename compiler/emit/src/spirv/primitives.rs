@@ -3,13 +3,11 @@
 use slangpad_ir::primitive::{BufferOp, Kind, RayOp, StageOp};
 use slangpad_ir::{BufferKind, Primitive, Scalar, Type, TypeId, Value};
 use slangpad_layout::Rules;
-use slangpad_passes::shading::marks;
 use slangpad_passes::storage::Policy;
 use spv::{BuiltIn, Capability, ExecutionMode, GlslStd450Op as Std, NonsemanticDebugprintfOp, Op, Scope, StorageClass};
 
 use super::assembly::{Id, Operand, Section, operands};
 use super::generator::Generator;
-use super::globals::payload_class;
 use super::operators::by_kind;
 use super::places::Slot;
 use super::recipes::{Own, Recipe, recipe};
@@ -74,31 +72,6 @@ impl Generator<'_> {
         self.compute(Op::ExtInst, void, operands![set, NonsemanticDebugprintfOp::DebugPrintf as u32; arguments]);
     }
 
-    /// The variable of this entry point that is in one of these classes, and at `location` if it has one.
-    fn payload(&mut self, classes: &[StorageClass], location: Option<i64>) -> Option<Id> {
-        let id = self.shader.used.iter().copied().find(|&id| {
-            let global = &self.module.globals[id];
-            payload_class(global).is_some_and(|class| classes.contains(&class))
-                && marks::number_of(global, marks::LOCATION) == location
-        })?;
-        if let Slot::Place(place) = self.global(id) { Some(place.base) } else { None }
-    }
-
-    /// The last argument is the location of the payload.
-    fn send(&mut self, op: Op, arguments: &[Value]) {
-        let Some((&location, rest)) = arguments.split_last() else { return };
-        let (mut operands, location) = (self.values(rest), self.body.function.literal(location).map(|it| it.as_i64()));
-        let payload = self.payload(&[StorageClass::RayPayloadKHR, StorageClass::CallableDataKHR], location);
-        operands.push(payload.unwrap_or_else(|| self.unsupported("this payload")));
-        self.perform(op, operands![; operands]);
-    }
-
-    fn dispatch_mesh(&mut self, counts: &[Value]) {
-        let mut operands = self.values(counts);
-        operands.extend(self.payload(&[StorageClass::TaskPayloadWorkgroupEXT], None));
-        self.terminate(Op::EmitMeshTasksEXT, operands![; operands]);
-    }
-
     /// An instruction whose result is a `ty`, or that has none if that is `void`.
     fn apply(&mut self, op: Op, ty: TypeId, operands: Vec<Operand>) -> Option<Id> {
         if op == Op::Nop {
@@ -159,7 +132,8 @@ impl Generator<'_> {
                 self.across_wave(Op::GroupNonUniformQuadSwap, Capability::GroupNonUniformQuad, ty, operands)
             }
             Recipe::Variable(built_in) => Some(self.read_built_in(built_in, ty)),
-            Recipe::Query(op, hit) => self.ray_query(op, hit, arguments, ty),
+            Recipe::Query(op, hit) => self.inquire(op, hit, arguments, ty),
+            Recipe::HitObject(op) => self.hit_object(op, primitive, arguments, ty),
             Recipe::Terminator(op) => {
                 self.terminate(op, Vec::new());
                 None
@@ -180,18 +154,6 @@ impl Generator<'_> {
         self.compute(Op::GroupNonUniformBallot, ty, operands![scope, condition])
     }
 
-    /// Gives `read` the type to read a `ty` as: ray tracing has its transforms only as four vectors of three.
-    fn oriented(&mut self, ty: TypeId, read: impl FnOnce(&mut Self, Id) -> Id) -> Id {
-        let result = self.plain(ty);
-        if !matches!(self.module.types[ty], Type::Matrix { rows: 3, .. }) {
-            return read(self, result);
-        }
-        let column = self.numeric(Scalar::F32, 3);
-        let transform = self.declare_type(Op::TypeMatrix, operands![column, 4]);
-        let transform = read(self, transform);
-        self.compute(Op::Transpose, result, operands![transform])
-    }
-
     fn read_built_in(&mut self, built_in: BuiltIn, ty: TypeId) -> Id {
         let is_integer = self.shape(ty).0.is_integer();
         // The stage passes declare this one as signed.
@@ -201,18 +163,6 @@ impl Generator<'_> {
             this.compute(Op::Load, ty, operands![variable])
         });
         self.convert(loaded, self.shape(declared), self.shape(ty).0)
-    }
-
-    fn ray_query(&mut self, op: Op, hit: Option<bool>, arguments: &[Value], ty: TypeId) -> Option<Id> {
-        if op == Op::RayQueryGetIntersectionClusterIdNV {
-            self.require(Capability::RayTracingClusterAccelerationStructureNV);
-        }
-        let mut operands = operands![self.pointer_to(arguments[0]); self.values(&arguments[1..])];
-        operands.extend(hit.map(|is_committed| Operand::from(self.u32(is_committed.into()))));
-        if ty == TypeId::VOID {
-            return self.apply(op, ty, operands);
-        }
-        Some(self.oriented(ty, |this, ty| this.compute(op, ty, operands)))
     }
 
     fn own(&mut self, own: Own, primitive: Primitive, arguments: &[Value], ty: TypeId) -> Option<Id> {
@@ -274,6 +224,10 @@ impl Generator<'_> {
         let result = self.plain(ty);
         Some(match own {
             Own::Stream(op) => return self.apply(op, TypeId::VOID, Vec::new()),
+            Own::Reorder => {
+                self.reorder(arguments);
+                return None;
+            }
             Own::Subpass => self.read_subpass(arguments, ty),
             Own::Interlock(op) => {
                 self.require(Capability::FragmentShaderPixelInterlockEXT);
@@ -296,14 +250,13 @@ impl Generator<'_> {
                 self.load(&place.part(index), ty)
             }
             Own::NonOpaque => {
-                let is_opaque =
-                    self.ray_query(Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR, None, arguments, ty)?;
+                let is_opaque = self.inquire(Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR, None, arguments, ty)?;
                 self.compute(Op::LogicalNot, result, operands![is_opaque])
             }
             Own::VertexPositions(is_committed) => {
                 self.require(Capability::RayQueryPositionFetchKHR);
                 let (op, corners) = (Op::RayQueryGetIntersectionTriangleVertexPositionsKHR, self.ty(arguments[1]));
-                let positions = self.ray_query(op, Some(is_committed), &arguments[..1], corners)?;
+                let positions = self.inquire(op, Some(is_committed), &arguments[..1], corners)?;
                 let place = self.place(arguments[1]);
                 self.store(&place, corners, positions);
                 return None;

@@ -22,6 +22,8 @@ pub(super) enum Recipe {
     Variable(BuiltIn),
     /// An instruction on a ray query. Some ask about the committed hit, or else the candidate.
     Query(Op, Option<bool>),
+    /// An instruction on a hit object, which may also hand over a payload or attributes.
+    HitObject(Op),
     /// It ends the invocation.
     Terminator(Op),
     Own(Own),
@@ -45,6 +47,7 @@ pub(super) enum Own {
     Match,
     Multiply,
     NonOpaque,
+    Reorder,
     Saturate,
     Sign,
     /// The stream is no operand of the instruction.
@@ -227,11 +230,15 @@ fn ray(name: &str) -> Option<Recipe> {
     if let Some(method) = name.strip_prefix("RayQuery.") {
         return query(method);
     }
+    if let Some(method) = name.strip_prefix("HitObject.") {
+        return hit_object(method).map(Recipe::HitObject);
+    }
     Some(Recipe::Variable(match name {
         "ignore_hit" => return Some(Recipe::Terminator(Op::IgnoreIntersectionKHR)),
         "accept_hit_and_end_search" => return Some(Recipe::Terminator(Op::TerminateRayKHR)),
         "report_hit" | "report_intersection" => return Some(core(Op::ReportIntersectionKHR)),
         "acceleration_structure_at" => return Some(core(Op::ConvertUToAccelerationStructureKHR)),
+        "reorder_thread" => return Some(Recipe::Own(Own::Reorder)),
         "hit_vertex_position" => return Some(Recipe::Own(Own::HitVertex)),
         "DispatchRaysIndex" => BuiltIn::LaunchIdKHR,
         "DispatchRaysDimensions" => BuiltIn::LaunchSizeKHR,
@@ -291,6 +298,41 @@ fn query(method: &str) -> Option<Recipe> {
     Some(Recipe::Query(op, hit))
 }
 
+fn hit_object(method: &str) -> Option<Op> {
+    Some(match method {
+        "ExecuteShader" => Op::HitObjectExecuteShaderNV,
+        "GetAttributes" => Op::HitObjectGetAttributesNV,
+        "GetCurrentTime" => Op::HitObjectGetCurrentTimeNV,
+        "GetGeometryIndex" => Op::HitObjectGetGeometryIndexNV,
+        "GetHitKind" => Op::HitObjectGetHitKindNV,
+        "GetInstanceID" => Op::HitObjectGetInstanceCustomIndexNV,
+        "GetInstanceIndex" => Op::HitObjectGetInstanceIdNV,
+        "GetObjectRayDirection" => Op::HitObjectGetObjectRayDirectionNV,
+        "GetObjectRayOrigin" => Op::HitObjectGetObjectRayOriginNV,
+        "GetObjectToWorld" => Op::HitObjectGetObjectToWorldNV,
+        "GetPrimitiveIndex" => Op::HitObjectGetPrimitiveIndexNV,
+        "GetRayTCurrent" => Op::HitObjectGetRayTMaxNV,
+        "GetRayTMin" => Op::HitObjectGetRayTMinNV,
+        "GetShaderTableIndex" => Op::HitObjectGetShaderBindingTableRecordIndexNV,
+        "GetWorldRayDirection" => Op::HitObjectGetWorldRayDirectionNV,
+        "GetWorldRayOrigin" => Op::HitObjectGetWorldRayOriginNV,
+        "GetWorldToObject" => Op::HitObjectGetWorldToObjectNV,
+        "IsHit" => Op::HitObjectIsHitNV,
+        "IsMiss" => Op::HitObjectIsMissNV,
+        "IsNop" => Op::HitObjectIsEmptyNV,
+        "RecordEmpty" => Op::HitObjectRecordEmptyNV,
+        "RecordHit" => Op::HitObjectRecordHitNV,
+        "RecordHitWithIndex" => Op::HitObjectRecordHitWithIndexNV,
+        "RecordMiss" => Op::HitObjectRecordMissNV,
+        "RecordMotionHit" => Op::HitObjectRecordHitMotionNV,
+        "RecordMotionHitWithIndex" => Op::HitObjectRecordHitWithIndexMotionNV,
+        "RecordMotionMiss" => Op::HitObjectRecordMissMotionNV,
+        "TraceMotionRay" => Op::HitObjectTraceRayMotionNV,
+        "TraceRay" => Op::HitObjectTraceRayNV,
+        _ => return None,
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use slangpad_ir::primitive::{Dialect, Kind};
@@ -301,8 +343,9 @@ mod tests {
         let is_offered =
             |row: &Primitive| Scalar::ALL.into_iter().any(|key| row.is_available(Dialect::Glsl, Some(key)));
         let rows = Primitive::all().filter(|row| matches!(row.kind(), Kind::Maths | Kind::Spelled | Kind::Wave(_)));
-        let missing: Vec<_> =
-            rows.filter(is_offered).map(Primitive::name).filter(|name| super::recipe(name).is_none()).collect();
-        assert_eq!(missing, ["abort"]);
+        let is_refused = |name: &str| name == "abort" || name.starts_with("footprint");
+        for name in rows.filter(is_offered).map(Primitive::name) {
+            assert_eq!(super::recipe(name).is_none(), is_refused(name), "{name}");
+        }
     }
 }

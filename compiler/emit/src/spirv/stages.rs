@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use slangpad_ir::{EntryPoint, FunctionId, GlobalId, Module, Stage, Type};
+use slangpad_passes::shading::marks;
 use spv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 use super::assembly::{Id, Section, operands};
@@ -39,9 +40,6 @@ impl<'a> Generator<'a> {
         let Some((model, capability)) = model(entry_point.stage) else {
             return self.unsupported(format_args!("the {} stage", entry_point.stage.name()));
         };
-        if entry_point.thread_group_size.contains(&0) {
-            return self.unsupported("a thread group of no threads");
-        }
         self.require(Capability::Shader);
         self.require(capability);
         if self.asks_for_derivatives() {
@@ -53,6 +51,9 @@ impl<'a> Generator<'a> {
         }
 
         let own = self.shader.functions[&entry_point.function];
+        if has_groups(entry_point.stage) {
+            self.group_size(own);
+        }
         let keeps_name = self.settings.keep_entry_point_name || self.module.entry_points.len() > 1;
         let name = if keeps_name { &*entry_point.name } else { "main" };
         let operands = operands![model, own, name; self.shader.interface.iter().map(|variable| variable.0)];
@@ -60,6 +61,29 @@ impl<'a> Generator<'a> {
         for (mode, numbers) in std::mem::take(&mut self.shader.modes) {
             self.assembly.state(Section::ExecutionModes, Op::ExecutionMode, operands![own, mode; numbers], self.span);
         }
+    }
+
+    /// `numthreads` has a specialisation constant as its name.
+    fn group_size(&mut self, own: Id) {
+        let (module, entry_point) = (self.module, self.shader.entry_point);
+        let given = module.functions[entry_point.function].decorations.attribute("numthreads");
+        let constants = [0, 1, 2].map(|axis| {
+            let name = given?.string(axis)?;
+            module
+                .globals
+                .iter()
+                .find(|(_, it)| it.name == name && it.decorations.has(marks::CONSTANT_ID))
+                .map(|it| it.0)
+        });
+        if constants == [None; 3] {
+            return self.shader.modes.push((ExecutionMode::LocalSize, entry_point.thread_group_size.to_vec()));
+        }
+        let extent = |(constant, size): (Option<GlobalId>, u32)| match constant.map(|id| self.global(id)) {
+            Some(Slot::Value(constant)) => constant,
+            _ => self.u32(size),
+        };
+        let operands = operands![own, ExecutionMode::LocalSizeId; constants.into_iter().zip(entry_point.thread_group_size).map(extent)];
+        self.assembly.state(Section::ExecutionModes, Op::ExecutionModeId, operands, self.span);
     }
 
     fn has_attribute(&self, name: &str) -> bool {
@@ -137,8 +161,14 @@ pub(super) fn modes(module: &Module, entry_point: &EntryPoint) -> Vec<Mode> {
             _ => None,
         })
     };
-    let declared =
-        |table: &[(&str, ExecutionMode)]| table.iter().find(|row| count(&[row.0]).is_some()).map(|row| row.1);
+    let declared = |table: &[(&str, ExecutionMode)]| {
+        table
+            .iter()
+            .find(|row| {
+                count(&[row.0]).is_some() || module.globals.values().any(|global| global.decorations.has(row.0))
+            })
+            .map(|row| row.1)
+    };
 
     let (mut flags, mut counts) = (Vec::new(), Vec::new());
     match entry_point.stage {
@@ -179,7 +209,6 @@ pub(super) fn modes(module: &Module, entry_point: &EntryPoint) -> Vec<Mode> {
         }
         _ => {}
     }
-    let size = has_groups(entry_point.stage).then(|| (LocalSize, entry_point.thread_group_size.to_vec()));
     let flags = flags.into_iter().flatten().map(|flag| (flag, Vec::new()));
-    flags.chain(counts.into_iter().map(|(mode, count)| (mode, vec![count]))).chain(size).collect()
+    flags.chain(counts.into_iter().map(|(mode, count)| (mode, vec![count]))).collect()
 }

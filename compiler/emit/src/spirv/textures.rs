@@ -37,7 +37,7 @@ impl Extras {
 impl Generator<'_> {
     pub(super) fn image_format(&mut self, global: &Global, texture: Texture) -> ImageFormat {
         use ImageFormat::*;
-        let is_given = ["format", "vk_image_format"].into_iter().any(|name| global.decorations.has(name));
+        let is_given = global.decorations.has("format");
         let name = image_format(&self.module.types, global, texture);
         let Some(name) = name.filter(|_| is_given || !self.storage.0.unknown_image_formats) else { return Unknown };
         // A format whose numbers are of another kind than the texel's is left to the image that is bound.
@@ -138,8 +138,15 @@ impl Generator<'_> {
             TextureOp::Load => self.read(texture, &named, ty)?,
             TextureOp::Store => return self.write(texture, &named).and(None),
             TextureOp::Texel => {
-                let (image, coordinate, sample) =
-                    (self.pointer_to(named.texture), self.value(named.coordinate?), self.u32(0));
+                let (image, coordinate, sample) = (
+                    self.pointer_to(named.texture),
+                    self.value(named.coordinate?),
+                    named.level.filter(|_| texture.multisample),
+                );
+                let sample = match sample {
+                    Some(sample) => self.value(sample),
+                    None => self.u32(0),
+                };
                 let place = self.place(named.texture);
                 if !matches!(
                     place.layout,

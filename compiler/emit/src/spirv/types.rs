@@ -144,6 +144,10 @@ impl Generator<'_> {
                 self.require(Capability::RayQueryKHR);
                 self.declare_type(Op::TypeRayQueryKHR, Vec::new())
             }
+            Type::Opaque(ref opaque) if opaque.name == "HitObject" => {
+                self.require(Capability::ShaderInvocationReorderNV);
+                self.declare_type(Op::TypeHitObjectNV, Vec::new())
+            }
             Type::Opaque(ref opaque) if opaque.name == "RaytracingAccelerationStructure" => {
                 if !self.shader.entry_point.stage.is_ray_tracing() {
                     self.require(Capability::RayQueryKHR);
@@ -187,7 +191,8 @@ impl Generator<'_> {
     pub(super) fn is_descriptors(&self, ty: TypeId) -> bool {
         let types = &self.module.types;
         let element = dimensions(types, ty).0;
-        types.is_resource(element) && !matches!(&types[element], Type::Opaque(opaque) if opaque.name == "RayQuery")
+        types.is_resource(element)
+            && !matches!(&types[element], Type::Opaque(opaque) if opaque.name != "RaytracingAccelerationStructure")
     }
 
     fn structure(&mut self, ty: TypeId, definition: &Struct, layout: Layout) -> Id {
@@ -200,8 +205,8 @@ impl Generator<'_> {
         let members: Vec<_> = definition.fields.iter().map(|field| self.type_id(field.ty, layout.of_parts())).collect();
         let outer = std::mem::replace(&mut self.span, definition.span);
         let id = self.assembly.define(Section::Declarations, Op::TypeStruct, None, operands![; members], self.span);
-        let suffix = layout.rules().map(|rules| format!("_{rules:?}").to_ascii_lowercase());
-        self.name(id, &format!("{}{}", definition.name, suffix.unwrap_or_default()));
+        // Mesa 22 refuses `OpCopyLogical` between structs of different names.
+        self.name(id, &definition.name);
         if matches!(layout, Layout::Block(_)) || has_tail(ty) {
             self.decorate(id, Decoration::Block);
         }
