@@ -55,6 +55,22 @@ impl Gpu {
         result
     }
 
+    /// A native device gives the reason for refusing a shader only when it is asked.
+    pub(crate) async fn compile(
+        &self,
+        load: impl FnOnce(&wgpu::Device) -> wgpu::ShaderModule,
+    ) -> Result<wgpu::ShaderModule, Error> {
+        let mut created = None;
+        let loaded = self.checked(|| Ok(created.insert(load(&self.device)).clone())).await;
+        if let (Err(_), Some(module)) = (&loaded, created) {
+            let mut messages = module.get_compilation_info().await.messages.into_iter();
+            if let Some(error) = messages.find(|it| it.message_type == wgpu::CompilationMessageType::Error) {
+                return Err(Error::Refused(error.message.trim().to_owned()));
+            }
+        }
+        loaded
+    }
+
     pub(crate) fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
         let mut commands = self.device.create_command_encoder(&Default::default());
         record(&mut commands);

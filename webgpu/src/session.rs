@@ -39,7 +39,7 @@ impl Session {
         let gpu = Gpu::open().await?;
         let (buffers, textures, kernels, printed) = Default::default();
         let mut session = Session { gpu: gpu.clone(), plan, bindings, buffers, textures, kernels, printed };
-        let module = gpu.checked(|| Ok(load(&gpu.device))).await?;
+        let module = gpu.compile(load).await?;
         gpu.checked(|| session.create_resources()).await?;
         session.kernels = gpu.checked(|| session.create_kernels(&module)).await?;
         Ok(session)
