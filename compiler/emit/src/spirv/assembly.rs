@@ -251,7 +251,7 @@ mod tests {
     #[test]
     fn an_instruction_that_cannot_be_encoded_is_refused() {
         let mut assembly = Assembly::new(5);
-        assembly.intern(Section::Declarations, Op::ConstantComposite, None, operands![; [Id(1); 70_000]]);
+        assembly.intern(Section::Declarations, Op::ConstantComposite, None, vec![Operand::Id(Id(1)); 70_000]);
         assert_eq!(assembly.binary().unwrap_err().code, Diagnostic::LIMIT);
     }
 }
