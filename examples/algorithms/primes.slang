@@ -28,6 +28,7 @@ bool isPrime(uint n)
 [shader("compute")]
 [numthreads(64, 1, 1)]
 [playground::CALL(1000, 1, 1)]
+[playground::CALL::ONCE]
 void gather(uint n: SV_DispatchThreadID)
 {
     // Threads arrive in no fixed order, so the list is not sorted.
@@ -38,6 +39,7 @@ void gather(uint n: SV_DispatchThreadID)
 [shader("compute")]
 [numthreads(1, 1, 1)]
 [playground::CALL(1, 1, 1)]
+[playground::CALL::ONCE]
 void chooseSize()
 {
     groupCounts[0] = (found[0].load() + 31) / 32;
@@ -48,6 +50,7 @@ void chooseSize()
 [shader("compute")]
 [numthreads(32, 1, 1)]
 [playground::CALL_INDIRECT("groupCounts", 0)]
+[playground::CALL::ONCE]
 void countTwins(uint index: SV_DispatchThreadID)
 {
     if (index < found[0].load() && isPrime(primes[index] + 2))

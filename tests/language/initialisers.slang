@@ -3,6 +3,8 @@ RWStructuredBuffer<int> result;
 
 struct Range { int low; int high = 10; }
 struct Span { Range ranges[2]; int2 corner; }
+// A list that fits the constructor calls it, so each number here fills a whole vector.
+struct Corners { int2 a, b, c; }
 struct Counter
 {
     int value = 3;
@@ -29,4 +31,6 @@ void main()
     int sized[primes[2]];
     result[5] = sized.getCount();               // expect result: 5
     result[6] = ((Range)0).high;                // expect result: 10
+    Corners corners = { 1, 2 };
+    result[7] = corners.b.y * 10 + corners.c.x; // expect result: 20
 }

@@ -97,9 +97,8 @@ void computeMain(uint id: SV_DispatchThreadID)
     world.forces[(id + 2) % 3] = Vortex(float2(1, 0), 4);
     Particle particle = { float3(0, 0.5 + 0.3 * id, 0) };
     particle.mass += 0.25 * id;
-    do
+    for (; steps < 30 && particle.bounces < 2; steps++)
         world.step(particle);
-    while (++steps < 30 && particle.bounces < 2);
     if (particle.bounces > 0)
         landed.Append(id);
     result[id] = dot(particle.position, float3(1, 2, 3)) + steps;

@@ -86,6 +86,11 @@ impl<'a> Checker<'a> {
         self.is_spoiled
     }
 
+    /// Whether an error waits to be taken.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
     /// What has been reported since the last call.
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
         std::mem::take(&mut self.diagnostics)

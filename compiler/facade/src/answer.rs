@@ -56,8 +56,6 @@ pub struct EntryPoint {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Needs {
-    /// Whether it includes `cuda_fp16.h`.
-    pub half: bool,
     /// The lowest architecture that has all it uses: 70 for `sm_70`, or 0 for any.
     pub minimum_sm: u32,
     /// Whether it holds text of the user's own, from `__intrinsic_asm` or the like.

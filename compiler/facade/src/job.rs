@@ -69,6 +69,9 @@ impl<'j, 'a> Job<'j, 'a> {
         }
         let mut module = self.lower(&program, dialect)?;
         let layout = self.lay_out(&mut module, dialect)?;
+        if backend == Backend::WebGpu {
+            self.accept(slangpad_passes::storage_blocks_to_buffers(&mut module))?;
+        }
         let settings = Settings {
             groups: self.request.settings.groups.or(self.options.dispatch),
             ..self.request.settings.clone()
@@ -301,8 +304,8 @@ impl<'j, 'a> Job<'j, 'a> {
             _ => slangpad_emit::emit_observed(module, &options, &mut |pass, module| self.observe(pass, module)),
         };
         let slangpad_emit::Output { text, lines, needs } = self.accept(output)?;
-        let half = needs.headers.contains(&"cuda_fp16.h");
-        self.answer.needs = Needs { half, minimum_sm: needs.architecture.into(), raw_text: needs.raw_text };
+
+        self.answer.needs = Needs { minimum_sm: needs.architecture.into(), raw_text: needs.raw_text };
         (self.answer.code, self.lines) = (text, lines);
         Some(())
     }

@@ -42,7 +42,9 @@ fn check_programs() {
             compiler.compile(&Request::new(&path.to_string_lossy(), &text, &flags))
         };
         let glsl = compile("glsl");
-        if !glsl.has_errors() && !glsl.needs.raw_text && !glsl.entry_points.is_empty() {
+        let is_for_glsl_alone = text.contains("// targets: glsl\n")
+            && compile("spirv").diagnostics.iter().any(|it| it.code.as_deref() == Some("E90001"));
+        if !glsl.has_errors() && !is_for_glsl_alone && !glsl.needs.raw_text && !glsl.entry_points.is_empty() {
             checked += 1;
             let fault = check(&compile("spirv"), &compile("spirv-asm")).err();
             faults.extend(fault.map(|fault| format!("{}: {fault}", path.display())));

@@ -139,6 +139,12 @@ impl<'a> Lowerer<'_, 'a> {
         if let Some(&id) = self.types.ids.get(&ty) {
             return id;
         }
+        if let Some(shape) = self.checker.impossible_shape(ty) {
+            self.error(
+                30420,
+                format!("the shapes and axes of `{}` do not fit together", self.checker.type_name(shape)),
+            );
+        }
         let id = self.translate(ty);
         *self.types.ids.entry(ty).or_insert(id)
     }
@@ -206,9 +212,11 @@ impl<'a> Lowerer<'_, 'a> {
 
     pub fn reject_undefined(&mut self, id: DeclId) {
         let decl = *self.checker.decl(id);
-        let is_elsewhere =
-            self.checker.is_library(id) || self.checker.decl(decl.parent).kind == slangpad_check::DeclKind::Interface;
-        let span = if is_elsewhere { self.site } else { decl.span };
+        if self.checker.decl(decl.parent).kind == slangpad_check::DeclKind::Interface && self.checker.has_errors() {
+            // The type that should have met the requirement has been reported.
+            return;
+        }
+        let span = if self.checker.is_library(id) { self.site } else { decl.span };
         let message = format!("`{}` is declared but never defined", decl.name);
         self.report(Diagnostic::error(45001, span, message).note(self.site, "it is needed here"));
     }

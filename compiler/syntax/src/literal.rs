@@ -83,6 +83,7 @@ fn float(text: &str, radix: u32, span: Span, report: &mut Vec<Diagnostic>) -> Li
         (None, 16) => hexadecimal_float(digits).filter(|_| has_exponent),
         // Rounding to a double first could round twice.
         (None, _) if ty == LiteralType::Float => digits.parse::<f32>().ok().map(f64::from),
+        (None, _) if ty == LiteralType::Half => digits.parse().ok().map(|value| break_half_tie(value, digits)),
         (None, _) => digits.parse().ok(),
     };
     let value = value.ok_or_else(|| Diagnostic::error(39999, span, "this is not a floating-point number"))?;
@@ -104,6 +105,15 @@ fn float(text: &str, radix: u32, span: Span, report: &mut Vec<Diagnostic>) -> Li
         report.push(Diagnostic::warning(40010, span, "this number is too small for its type, and becomes zero"));
     }
     Ok(ExprKind::Float(value, ty))
+}
+
+/// A double that may lie midway between two halves, moved a little towards the decimal that it was rounded from.
+fn break_half_tie(value: f64, decimal: &str) -> f64 {
+    let significant =
+        |text: &str| text.split(['e', 'E']).next().unwrap_or(text).replace('.', "").trim_matches('0').to_owned();
+    let may_be_tie = value.to_bits().trailing_zeros() >= 41;
+    let side = if may_be_tie { significant(decimal).cmp(&significant(&format!("{value:.40e}"))) as i8 } else { 0 };
+    value * (1.0 + f64::from(side) / 65536.0)
 }
 
 fn hexadecimal_float(text: &str) -> Option<f64> {

@@ -35,7 +35,10 @@ fn own_programs() -> Vec<String> {
     let with_flags = |path: std::path::PathBuf| {
         let text = std::fs::read_to_string(&path).unwrap();
         let flags = text.lines().filter_map(|line| line.strip_prefix("// flags:")).collect::<String>();
-        let is_wanted = text.contains("// expect ") && !text.contains("// fault:") && !text.contains("Wave");
+        let is_portable =
+            text.lines().filter_map(|line| line.strip_prefix("// targets:")).all(|targets| targets.contains("glsl"));
+        let is_wanted =
+            is_portable && text.contains("// expect ") && !text.contains("// fault:") && !text.contains("Wave");
         is_wanted.then(|| format!("{}{flags}", path.display()))
     };
     glob::glob("**/*.slang").unwrap().map(Result::unwrap).filter_map(with_flags).collect()

@@ -318,15 +318,6 @@ impl<'a> Checker<'a> {
                 return;
             }
             [(_, Misfit::Argument(arg, ty))] => return self.report_mismatch(arg, ty),
-            [(only, Misfit::Generic(unsolved @ Unsolved::Unknown(param)))]
-                if self
-                    .signature(only.id)
-                    .params
-                    .iter()
-                    .any(|taken| taken.ty.find(&mut |part| part == param).is_some()) =>
-            {
-                Diagnostic { code: 39999, ..self.explain_unsolved(unsolved, only.id, span) }
-            }
             [(only, Misfit::Generic(unsolved))] => return self.report(self.explain_unsolved(unsolved, only.id, span)),
             [(only, _)] => {
                 let (takes, is_generic) =

@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A rearrangement in `ty` that is left over although all its operands are known, and so cannot be done.
-    pub(crate) fn impossible_shape(&self, ty: Ty<'a>) -> Option<Ty<'a>> {
+    pub fn impossible_shape(&self, ty: Ty<'a>) -> Option<Ty<'a>> {
         ty.find(&mut |part| matches!(part.kind(), TypeKind::Operation(Operation::Shape(_), _)) && !part.is_generic())
     }
 }

@@ -110,7 +110,9 @@ impl<'a> Checker<'a> {
         };
         let Some((function, explicit)) = found else {
             // An earlier error may be why it is missing.
-            self.diagnostics.iter().all(|earlier| !earlier.is_error()).then_some(())?;
+            if self.has_errors() {
+                return None;
+            }
             let module = self.module(self.decl(self.context.scope).module);
             let end = module.files.first().map_or(0, |&file| self.sources.file(file).span().end);
             let first = self.members(module.decl).first().and_then(|&id| self.decl(id).syntax);

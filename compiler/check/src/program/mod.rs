@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
     pub fn check(&mut self, files: &[(String, String)], options: &Options, resolver: &mut dyn Resolver) -> Program<'a> {
         (self.link.is_resolving, self.steps) = (false, 0);
         let root = self.load_program(files, options, resolver);
-        let syntax_errors = self.diagnostics.iter().any(Diagnostic::is_error).then_some(self.diagnostics.len());
+        let syntax_errors = self.has_errors().then_some(self.diagnostics.len());
         let mut program = Program { modules: self.modules.loaded.clone(), ..Program::default() };
         self.register_extensions();
         for &module in &program.modules {
@@ -110,7 +110,7 @@ impl<'a> Checker<'a> {
         }
         self.check_obligations();
         self.validate_module(module);
-        if !self.diagnostics.iter().any(Diagnostic::is_error) {
+        if !self.has_errors() {
             let files = &self.module(module).files;
             let is_ours = |warning: &&Diagnostic| {
                 self.sources.file_at(warning.span).is_some_and(|file| files.contains(&file.id()))

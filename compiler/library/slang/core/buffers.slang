@@ -48,7 +48,7 @@ property int __counter { [__primitive("buffer_counter")] ref; }
 #for NAME; KIND; ARRAY; ACCESSOR; ACCESS; DOC
 # StructuredBuffer; structured_buffer; IArray; get; Read; A read-only array in device memory.
 # RWStructuredBuffer; rw_structured_buffer; IRWArray; ref; ReadWrite; An array in device memory.
-# RasterizerOrderedStructuredBuffer; rov_structured_buffer; IRWArray; ref; RasterizerOrdered; An array in device memory that fragments use in drawing order.
+# RasterizerOrderedStructuredBuffer; rov_structured_buffer; IRWArray; ref; ReadWrite; An array in device memory that fragments use in drawing order.
 /// $DOC
 [__builtin_type("$KIND")] struct $NAME<T, L : IBufferDataLayout = DefaultDataLayout> : $ARRAY<T>, IOpaqueDescriptor
 {
@@ -125,7 +125,7 @@ uint$N Load${N}Aligned(uint offset, uint alignment) { return Load<uint$N>(offset
 
 #for NAME; KIND; ACCESS; DOC
 # RWByteAddressBuffer; rw_byte_buffer; ReadWrite; Device memory, addressed by byte.
-# RasterizerOrderedByteAddressBuffer; rov_byte_buffer; RasterizerOrdered; Device memory, addressed by byte, that fragments use in drawing order.
+# RasterizerOrderedByteAddressBuffer; rov_byte_buffer; ReadWrite; Device memory, addressed by byte, that fragments use in drawing order.
 /// $DOC
 [__builtin_type("$KIND")] struct $NAME : IOpaqueDescriptor
 {
