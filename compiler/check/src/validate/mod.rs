@@ -22,7 +22,6 @@ use crate::decl::{DeclId, DeclKind, DeclRef, DerivativeRole, ModuleId};
 use crate::tree::{Expr, ExprKind, Stmt};
 use crate::{Checker, Program, Ty, TypeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
-use slangpad_source::Diagnostic;
 
 /// What validation has learnt about declarations, and keeps from one program to the next.
 #[derive(Default)]
@@ -68,10 +67,6 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn validate_program(&mut self, program: &Program<'a>) {
         program.entry_points.iter().for_each(|entry| self.validate_entry_point(entry));
-    }
-
-    fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
     /// The statements of a function, or the `return` that stands for an initialiser.

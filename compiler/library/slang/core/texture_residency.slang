@@ -37,7 +37,7 @@ __target_intrinsic(hlsl, ".$NAME") $RESULT $NAME($PARAMETERS, out uint status);
 }
 
 /// Whether every texel behind a `status` was in memory.
-bool CheckAccessFullyMapped(uint status) { __target_switch { case hlsl: __intrinsic_asm "CheckAccessFullyMapped($0)"; } }
+bool CheckAccessFullyMapped(uint status) { __target_switch { case hlsl: __intrinsic_asm "CheckAccessFullyMapped"; } }
 
 #for D in 2, 3
 [__builtin_type("opaque")] struct gl_TextureFootprint${D}DNV {}
