@@ -58,6 +58,9 @@ fn compare(program: &str, target: &str) -> Result<Completion, Failed> {
         return Ok(Completion::ignored_with(error.unwrap().message));
     };
     let session = if target == "wgsl" {
+        if code.contains("f64") {
+            return Ok(Completion::ignored_with("WebGPU has no doubles"));
+        }
         pollster::block_on(Session::new(&code, plan, bindings))
     } else {
         let [kernel] = &plan.kernels[..] else { return Ok(Completion::ignored_with("it has several kernels")) };
