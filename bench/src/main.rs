@@ -28,7 +28,7 @@ struct Args {
     #[arg(long = "match", default_value = "")]
     pattern: String,
     /// The targets of the warm compiles
-    #[arg(long, value_delimiter = ',', default_value = "cuda,hlsl,glsl")]
+    #[arg(long, value_delimiter = ',', default_value = "cuda,hlsl,glsl,wgsl,spirv,metal,cpp")]
     targets: Vec<String>,
 }
 

@@ -18,8 +18,11 @@ pub struct Program {
 
 impl Program {
     /// The command line, the same for both compilers.
-    pub fn args<'a>(&'a self, target: &'a str) -> [&'a str; 7] {
-        [&self.path, "-target", target, "-entry", ENTRY_POINT, "-stage", "compute"]
+    pub fn args<'a>(&'a self, target: &'a str) -> Vec<&'a str> {
+        let mut args = vec![&self.path, "-target", target, "-entry", ENTRY_POINT, "-stage", "compute"];
+        // Neither compiler then runs spirv-opt.
+        args.extend((target == "spirv").then_some("-O0"));
+        args
     }
 }
 

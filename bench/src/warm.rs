@@ -12,7 +12,7 @@ use crate::reference::Reference;
 use crate::table::{Table, median_milliseconds};
 
 /// NVRTC takes minutes over longer programs, whichever compiler wrote them.
-const MAX_PTX_LINES: usize = 1_000;
+const MAX_PTX_LINES: usize = 500;
 
 pub struct Compilers {
     reference: Reference,
@@ -40,7 +40,10 @@ impl Compilers {
         let mut table = Table::start("Warm: a compile after an edit", ["ms"]);
         for program in programs {
             for target in targets {
-                let theirs = median_milliseconds(|_| self.reference.compile(&program.args(target)))?;
+                let Ok(theirs) = median_milliseconds(|_| self.reference.compile(&program.args(target))) else {
+                    eprintln!("The reference cannot take {} to {target}.", program.name);
+                    continue;
+                };
                 let ours = median_milliseconds(|_| self.compile_edited(program, target).map(drop))?;
                 table.row(&format!("{}, {target}", program.name), [[theirs, ours]]);
             }

@@ -117,3 +117,24 @@ test("two tabs on one draft keep both edits", async ({ page, pad, context }) => 
   await pad.button("Drafts").click();
   await expect(page.locator(".draft > :first-child")).toHaveText(["From the first tab", "From the second tab"]);
 });
+
+test("a pasted Shadertoy program draws, and translates", async ({ page, pad }) => {
+  await page.goto("./");
+  await pad.type("void mainImage(out vec4 colour, in vec2 at) { colour = vec4(at / iResolution.xy, 0, 1); }");
+  const outputs = { CUDA: "__global__", WGSL: "@compute", "SPIR-V": "OpEntryPoint", Metal: "metal_stdlib" };
+  for (const [label, text] of Object.entries(outputs)) {
+    await pad.field("Target").selectOption({ label });
+    // The pane holds only the lines in view, and Copy gives them all.
+    await expect(async () => {
+      await pad.button(/^Cop(y|ied)$/).click();
+      expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(text);
+    }).toPass({ timeout: 60_000 });
+  }
+
+  await pad.run();
+  await expect(pad.picture).toBeVisible();
+  const bottomRight = await pad.picture.evaluate((canvas) => [
+    ...canvas.getContext("2d").getImageData(canvas.width - 1, canvas.height - 1, 1, 1).data,
+  ]);
+  expect(bottomRight.map((channel) => Math.round(channel / 255))).toEqual([1, 0, 0, 1]);
+});

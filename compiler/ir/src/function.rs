@@ -221,16 +221,24 @@ impl Function {
     pub fn walk(&self, block: BlockId, visit: &mut dyn FnMut(Value, &Inst)) {
         for &value in &self[block] {
             visit(value, &self[value]);
-            self[value].op.for_each_block(|inner| self.walk(inner, visit));
+            if self[value].op.has_blocks() {
+                self[value].op.for_each_block(|inner| self.walk(inner, visit));
+            }
         }
     }
 
     /// Every live instruction: first the floating ones that are used, then the rest in the order of [`walk`](Self::walk).
     pub fn live_values(&self) -> Vec<Value> {
-        let uses = self.use_counts();
-        let mut values: Vec<_> = self.insts.ids().filter(|&id| uses[id] > 0 && self[id].op.is_floating()).collect();
+        let mut values = self.floating_values();
+        values.reserve(self.insts.len() - values.len());
         self.walk(self.body, &mut |value, _| values.push(value));
         values
+    }
+
+    /// The floating instructions that are used.
+    pub(crate) fn floating_values(&self) -> Vec<Value> {
+        let uses = self.use_counts();
+        self.insts.ids().filter(|&id| uses[id] > 0 && self[id].op.is_floating()).collect()
     }
 
     /// How many times each value is an operand of a live instruction.

@@ -323,6 +323,11 @@ impl Op {
         self.visit_operands_mut(&mut visit);
     }
 
+    #[inline]
+    pub fn has_blocks(&self) -> bool {
+        matches!(self, Op::Choose { .. } | Op::If { .. } | Op::Loop(_) | Op::Switch { .. } | Op::Scope(_))
+    }
+
     /// Visits the blocks directly inside this.
     pub fn for_each_block(&self, mut visit: impl FnMut(BlockId)) {
         let mut visit = |&block: &BlockId| visit(block);
@@ -346,8 +351,7 @@ impl Op {
             Op::Load(_) => Effects::Reads,
             Op::Primitive { primitive, .. } => primitive.effects(),
             Op::Store { .. } | Op::StoreLanes { .. } | Op::Call { .. } | Op::Inline(_) => Effects::Writes,
-            Op::Choose { .. } | Op::If { .. } | Op::Loop(_) | Op::Switch { .. } | Op::Scope(_) => Effects::Writes,
-            _ if self.is_exit() => Effects::Writes,
+            _ if self.has_blocks() || self.is_exit() => Effects::Writes,
             _ => Effects::Pure,
         }
     }

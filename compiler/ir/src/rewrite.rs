@@ -18,7 +18,7 @@ pub enum Rewrite {
 /// instruction itself, and what `visit` builds is not visited. Floating instructions come first, with the builder at
 /// the start of the body.
 pub fn rewrite(types: &mut Types, function: &mut Function, visit: &mut dyn FnMut(&mut Builder, Value) -> Rewrite) {
-    let floating: Vec<_> = function.live_values().into_iter().filter(|&id| function[id].op.is_floating()).collect();
+    let floating = function.floating_values();
     let replacements = function.insts.table(None);
     let body = function.body;
     let mut rewriter = Rewriter { builder: Builder::new(types, function), replacements, visit };
@@ -35,10 +35,13 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     fn fill(&mut self, block: BlockId, values: Vec<Value>) {
+        self.builder.function[block].reserve(values.len());
         for value in values {
-            for inner in self.builder.function[value].op.blocks() {
-                let values = std::mem::take(&mut self.builder.function[inner]);
-                self.fill(inner, values);
+            if self.builder.function[value].op.has_blocks() {
+                for inner in self.builder.function[value].op.blocks() {
+                    let values = std::mem::take(&mut self.builder.function[inner]);
+                    self.fill(inner, values);
+                }
             }
             let inst = &mut self.builder.function[value];
             inst.op.for_each_operand_mut(|operand| {
