@@ -9,4 +9,5 @@ void main()
     result[2] = uint(2049.0h);                                // expect result: 2048
     result[3] = '\xE9';                                       // expect result: 233
     result[4] = getStringHash("\xC3\xA9") == getStringHash("\u00E9"); // expect result: 1
+    result[5] = uint(2049.00001h);                            // expect result: 2050
 }

@@ -137,7 +137,7 @@ impl Literal {
             Scalar::U8 | Scalar::U16 | Scalar::U32 => u64::from(value as u32),
             Scalar::I64 => value as i64 as u64,
             Scalar::U64 => value as u64,
-            Scalar::F16 => f16::from_f64(value).to_bits().into(),
+            Scalar::F16 => f16::from_f32(round_to_odd(value)).to_bits().into(),
             Scalar::F32 => (value as f32).to_bits().into(),
             Scalar::F64 => value.to_bits(),
         };
@@ -170,5 +170,16 @@ impl Literal {
     fn extended(self) -> i64 {
         let unused = if self.scalar.is_signed() { 64 - self.scalar.bits() } else { 0 };
         ((self.bits << unused) as i64) >> unused
+    }
+}
+
+/// The float next to `value` whose last bit is set, unless one is exact. Rounding that to a half rounds `value` once.
+fn round_to_odd(value: f64) -> f32 {
+    let nearest = value as f32;
+    match f64::from(nearest) {
+        _ if nearest.to_bits() & 1 == 1 => nearest,
+        rounded if rounded < value => nearest.next_up(),
+        rounded if rounded > value => nearest.next_down(),
+        _ => nearest,
     }
 }
