@@ -26,6 +26,8 @@ struct Outline<'a> {
     adjustable: &'a [Adjustable],
     kernels: &'a [Kernel],
     draws: bool,
+    /// Whether it has vertex or fragment shaders, which only WebGPU runs.
+    rasterizes: bool,
     /// Whether a frame can depend on the frames before it.
     stateful: bool,
 }
@@ -34,11 +36,18 @@ impl<'a> Outline<'a> {
     fn new(plan: &'a Plan) -> Self {
         let stateful = plan.resources.iter().enumerate().any(|(index, resource)| match &resource.kind {
             ResourceKind::Buffer(buffer) => buffer.role == BufferRole::Storage,
-            ResourceKind::Texture(_) => plan.image.is_none_or(|image| image.index() != index),
+            ResourceKind::Texture(texture) => texture.writable && plan.image.is_none_or(|image| image.index() != index),
             ResourceKind::Sampler(_) => false,
         });
         let Plan { inputs, adjustable, kernels, .. } = plan;
-        Outline { inputs, adjustable, kernels, draws: plan.image.is_some(), stateful }
+        Outline {
+            inputs,
+            adjustable,
+            kernels,
+            draws: plan.image.is_some(),
+            rasterizes: !plan.draws.is_empty(),
+            stateful,
+        }
     }
 }
 
@@ -50,7 +59,8 @@ pub fn plan(request: JsValue) -> Answer {
         diagnostics: &'a [Message],
         outline: Option<Outline<'a>>,
     }
-    let Prepared { compiled, program } = prepare(request, Backend::Cpu)?;
+    let request = from_js(request)?;
+    let Prepared { compiled, program } = COMPILER.with_borrow_mut(|compiler| compiler.plan(&request));
     let outline = program.as_ref().map(|program| Outline::new(&program.plan));
     to_js(&Planned { diagnostics: &compiled.diagnostics, outline })
 }

@@ -20,23 +20,14 @@ impl Buffer {
         usage: Usage,
         repack: Repack,
     ) -> Result<Buffer, Error> {
-        let (size, limit) =
-            (repack.device_size(planned.size as usize).next_multiple_of(4), gpu.device.limits().max_buffer_size);
-        if size > limit {
-            return Err(Error::Refused(format!("`{name}` takes {size} bytes, and this device's limit is {limit}")));
-        }
-        let role = if usage == Usage::Uniform {
-            BufferUsages::UNIFORM
-        } else {
-            BufferUsages::STORAGE | BufferUsages::INDIRECT
+        let limits = gpu.device.limits();
+        let (role, limit) = match usage {
+            Usage::Uniform => (BufferUsages::UNIFORM, limits.max_uniform_buffer_binding_size),
+            _ => (BufferUsages::STORAGE | BufferUsages::INDIRECT, limits.max_storage_buffer_binding_size),
         };
-        let usage = role | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        let on_device = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(name),
-            size,
-            usage,
-            mapped_at_creation: false,
-        });
+        let size = repack.device_size(planned.size as usize).next_multiple_of(4);
+        Error::unless_within(&format!("`{name}`"), size, "bytes", limit.min(limits.max_buffer_size))?;
+        let on_device = gpu.buffer(name, size, role | BufferUsages::COPY_SRC);
         let buffer = Buffer { on_device, repack, bytes: planned.initial_bytes(|_| 0) };
         if !planned.is_zero() {
             buffer.upload(gpu);
@@ -57,9 +48,7 @@ impl Buffer {
     }
 
     pub(crate) async fn read(&self, gpu: &Gpu) -> Result<Vec<u8>, Error> {
-        let size = self.on_device.size();
-        let packed =
-            gpu.download(size, |commands, to| commands.copy_buffer_to_buffer(&self.on_device, 0, to, 0, size)).await?;
+        let packed = gpu.read(&self.on_device).await?;
         let mut bytes = self.bytes.clone();
         self.repack.to_host(&packed, &mut bytes);
         Ok(bytes)

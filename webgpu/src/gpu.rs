@@ -1,5 +1,8 @@
 //! A device, with its errors as results.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use futures_channel::oneshot;
 use wgpu::{BufferUsages, ErrorFilter, Features};
 
@@ -19,10 +22,11 @@ const FEATURES: Features = Features::SHADER_F16
 /// How long a native run waits for the device. A browser has its own watchdog.
 const DEADLINE: std::time::Duration = std::time::Duration::from_secs(60);
 
-#[derive(Clone)]
 pub(crate) struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
+    /// A lost device reports no errors, and says that all its work is done.
+    is_lost: Arc<AtomicBool>,
 }
 
 impl Gpu {
@@ -39,7 +43,16 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = adapter.request_device(&wanted).await.map_err(|error| missing(&error))?;
-        Ok(Gpu { device, queue })
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&is_lost);
+        device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        Ok(Gpu { device, queue, is_lost })
+    }
+
+    /// A buffer of zeros that can be copied to.
+    pub(crate) fn buffer(&self, name: &str, size: u64, usage: BufferUsages) -> wgpu::Buffer {
+        let usage = usage | BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: Some(name), size, usage, mapped_at_creation: false })
     }
 
     /// Runs `action`, and gives the first error that WebGPU has with what it did.
@@ -52,7 +65,11 @@ impl Gpu {
                 result = result.and(Err(Error::Refused(error.to_string().trim_end().to_owned())));
             }
         }
-        result
+        self.alive().and(result)
+    }
+
+    fn alive(&self) -> Result<(), Error> {
+        if self.is_lost.load(Ordering::Relaxed) { Err(Error::Lost) } else { Ok(()) }
     }
 
     /// A native device gives the reason for refusing a shader only when it is asked.
@@ -81,7 +98,12 @@ impl Gpu {
     pub(crate) async fn finish(&self) -> Result<(), Error> {
         let (sender, done) = oneshot::channel();
         self.queue.on_submitted_work_done(move || _ = sender.send(()));
-        self.wait(done).await
+        self.wait(done).await.and_then(|()| self.alive())
+    }
+
+    pub(crate) async fn read(&self, buffer: &wgpu::Buffer) -> Result<Vec<u8>, Error> {
+        let size = buffer.size();
+        self.download(size, |commands, to| commands.copy_buffer_to_buffer(buffer, 0, to, 0, size)).await
     }
 
     /// The `size` bytes that `copy` puts into the buffer that it is given.
@@ -90,15 +112,9 @@ impl Gpu {
         size: u64,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Result<Vec<u8>, Error> {
-        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
         let (sender, mapped) = oneshot::channel();
         let start = || {
-            let staging = self.device.create_buffer(&wgpu::BufferDescriptor {
-                label: None,
-                size,
-                usage,
-                mapped_at_creation: false,
-            });
+            let staging = self.buffer("the download", size, BufferUsages::MAP_READ);
             self.submit(|commands| copy(commands, &staging));
             staging.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
             Ok(staging)
@@ -116,5 +132,12 @@ impl Gpu {
             Ok(_) | Err(wgpu::PollError::CantWait) => answer.await.map_err(|_| Error::Lost),
             Err(_) => Err(Error::Lost),
         }
+    }
+}
+
+/// A browser would otherwise keep the device's memory until its garbage is collected.
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        self.device.destroy();
     }
 }

@@ -2,8 +2,12 @@
 //! are the caller's to add.
 
 mod buffer;
+mod compute;
+mod draw;
 mod gpu;
-mod kernel;
+mod groups;
+mod mesh;
+mod resources;
 mod session;
 mod texture;
 
@@ -17,4 +21,14 @@ pub enum Error {
     Refused(String),
     #[error("the WebGPU device stopped answering, as it does when a kernel runs for too long")]
     Lost,
+}
+
+impl Error {
+    /// Refuses what is past one of the device's limits, in plainer words than the device would.
+    fn unless_within(what: &str, needed: u64, unit: &str, limit: u64) -> Result<(), Error> {
+        if needed <= limit {
+            return Ok(());
+        }
+        Err(Error::Refused(format!("{what} needs {needed} {unit}, and this device's limit is {limit}")))
+    }
 }

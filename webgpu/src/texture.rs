@@ -8,10 +8,9 @@ use crate::Error;
 use crate::gpu::Gpu;
 
 pub(crate) struct Texture {
-    on_device: wgpu::Texture,
+    pub(crate) on_device: wgpu::Texture,
     pub(crate) view: wgpu::TextureView,
     pub(crate) binding_type: wgpu::BindingType,
-    texel_size: u32,
 }
 
 impl Texture {
@@ -70,21 +69,21 @@ impl Texture {
         }
         let view = on_device
             .create_view(&wgpu::TextureViewDescriptor { dimension: Some(view_dimension), ..Default::default() });
-        Ok(Texture { on_device, view, binding_type, texel_size })
+        Ok(Texture { on_device, view, binding_type })
     }
+}
 
-    /// The texels of a 2D texture's first level, tightly packed.
-    pub(crate) async fn read(&self, gpu: &Gpu) -> Result<Vec<u8>, Error> {
-        let size = self.on_device.size();
-        let row = size.width * self.texel_size;
-        let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let copy = |commands: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
-            let target = wgpu::TexelCopyBufferInfo { buffer, layout: rows(padded, size.height) };
-            commands.copy_texture_to_buffer(self.on_device.as_image_copy(), target, size);
-        };
-        let bytes = gpu.download(u64::from(padded) * u64::from(size.height), copy).await?;
-        Ok(bytes.chunks(padded as usize).map(|line| &line[..row as usize]).collect::<Vec<_>>().concat())
-    }
+/// The texels of a texture's first level, tightly packed.
+pub(crate) async fn read(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>, Error> {
+    let size = texture.size();
+    let row = size.width * texture.format().block_copy_size(None).unwrap_or(0);
+    let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let copy = |commands: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
+        let target = wgpu::TexelCopyBufferInfo { buffer, layout: rows(padded, size.height) };
+        commands.copy_texture_to_buffer(texture.as_image_copy(), target, size);
+    };
+    let bytes = gpu.download(u64::from(padded) * u64::from(size.height * size.depth_or_array_layers), copy).await?;
+    Ok(bytes.chunks(padded as usize).map(|line| &line[..row as usize]).collect::<Vec<_>>().concat())
 }
 
 fn rows(bytes: u32, count: u32) -> wgpu::TexelCopyBufferLayout {

@@ -113,3 +113,12 @@ fn what_the_device_lacks_is_an_error() {
     let text = "[vk::binding(0, 999)] RWStructuredBuffer<int> far; [numthreads(1, 1, 1)] void set() { far[0] = 1; }";
     assert!(matches!(on_webgpu(text), Err(Error::Refused(_))));
 }
+
+#[test]
+fn an_indirect_dispatch_past_the_limit_is_an_error_and_not_skipped() {
+    let text = r#"import playground;
+        [playground::ZEROS(3)] RWStructuredBuffer<uint> counts;
+        [playground::CALL(1, 1, 1)] [numthreads(1, 1, 1)] void ask() { counts[0] = 1; counts[1] = 70000; counts[2] = 1; }
+        [playground::CALL_INDIRECT("counts", 0)] [numthreads(1, 1, 1)] void work() {}"#;
+    assert!(on_webgpu(text).unwrap_err().to_string().contains("70000"));
+}

@@ -152,3 +152,22 @@ fn every_prefix_of_a_program_can_be_asked_about() {
     }
     assert!(answered > text.len() / 2, "{answered}");
 }
+
+#[test]
+fn attributes_are_described_and_completed() {
+    let ask = |text: &str| at(&format!("import playground;\n{text}"));
+    let (request, cursor) = ask("[shader(\"compute\")] [num$threads(1, 1, 1)] void kernel() {}");
+    let hover = Compiler::new().describe(&request, &cursor).remove(0);
+    assert_eq!((&*hover.signature, &*hover.docs), ("numthreads(int x, int y, int z)", "The size of a thread group."));
+
+    let (request, cursor) = ask("[playground::SLIDER(0.5, $");
+    let help = Compiler::new().signature_help(&request, &cursor);
+    assert_eq!(help.signatures[0].parameters[help.argument], "float least");
+
+    for (text, first) in
+        [("[playground::SLI$", "SLIDER"), ("[[vk::bind$]]", "binding"), ("[ZERO$]", "playground::ZEROS")]
+    {
+        let (request, cursor) = ask(text);
+        assert_eq!(Compiler::new().complete(&request, &cursor)[0].name, first);
+    }
+}

@@ -78,7 +78,8 @@ fn every_example_translates_to_every_target() {
     for example in all() {
         // WGSL has no `printf`; a WebGPU run rewrites it.
         let prints = request(&example).files[0].text.contains("import printing");
-        for target in ["cuda", "hlsl", "glsl", "wgsl"].into_iter().filter(|&target| !prints || target != "wgsl") {
+        let lacks = |target| prints && target == "wgsl" || example.starts_with("drawing/") && target == "cuda";
+        for target in ["cuda", "hlsl", "glsl", "wgsl"].into_iter().filter(|&target| !lacks(target)) {
             let compiled =
                 compiler.compile(&Request { args: vec!["-target".into(), target.into()], ..request(&example) });
             if compiled.code.is_empty() || !compiled.diagnostics.is_empty() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Column, Number, ResourceId};
+use crate::{Camera, Column, Number, ResourceId};
 
 /// The state of the outside world for one frame.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub struct Frame {
     /// `xy`: the pixel when the button was last down. `abs(zw)`: the pixel of the last click. `z > 0` while the
     /// button is held, and `w > 0` in the frame of the click.
     pub mouse: [f32; 4],
+    /// How far the mouse has moved with the button down, in pixels, over all frames. It turns a drawing's camera.
+    pub drag: [f32; 2],
     /// The `code` and the `key` of every key that is down.
     pub keys: Vec<String>,
     /// Sliders and colour pickers, by [`Input::name`]. One that is missing has its default.
@@ -53,6 +55,7 @@ pub enum InputSource {
     Key(String),
     Slider { default: f32, min: f32, max: f32 },
     Color { default: [f32; 3] },
+    Camera(Camera),
 }
 
 /// Bytes to copy into a buffer.
@@ -79,6 +82,7 @@ impl Input {
             InputSource::Key(key) => vec![Number::Bool(frame.keys.contains(key))],
             InputSource::Slider { default, .. } => control(&[*default]),
             InputSource::Color { default } => control(default),
+            InputSource::Camera(camera) => floats(&camera.scalars(frame)),
         };
         let mut bytes = vec![0; self.size() as usize];
         for (column, value) in self.columns.iter().zip(values) {

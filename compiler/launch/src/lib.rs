@@ -4,6 +4,8 @@
 //! so it can be sent to another process. A back end executes it for some [`Frame`]s and gives a [`RunResult`].
 
 mod build;
+mod camera;
+mod draw;
 mod element;
 pub mod format;
 mod frame;
@@ -18,6 +20,8 @@ mod texture;
 pub mod webgpu;
 
 pub use build::build;
+pub use camera::{Camera, CameraPart};
+pub use draw::{Blend, Draw, Feed, Geometry, Mesh, StageInput};
 pub use element::{Column, Element, Number, Scalar};
 pub use frame::{Frame, Input, InputSource, Write};
 pub use plan::{

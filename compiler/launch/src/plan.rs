@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Adjustable, Element, Frame, Input, Number, Sampler, Texture, Write, limits};
+use crate::{Adjustable, Draw, Element, Frame, Input, Number, Sampler, Texture, Write, limits};
 
 /// Everything needed to run a compiled program. Resources are made once and last from frame to frame.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -11,9 +11,12 @@ pub struct Plan {
     pub resources: Vec<Resource>,
     /// The contents of `SLANG_globalParams`: a [`BufferRole::Parameters`] buffer.
     pub globals: Option<ResourceId>,
+    /// Every entry point, of any stage.
     pub kernels: Vec<Kernel>,
     /// What runs in a frame, in order.
     pub dispatches: Vec<Dispatch>,
+    /// What is drawn after them, in order. Only WebGPU can.
+    pub draws: Vec<Draw>,
     /// The uniforms that are set anew before each frame.
     pub inputs: Vec<Input>,
     /// The buffers to read back. A `//TEST_INPUT:` line can put a texture among them.

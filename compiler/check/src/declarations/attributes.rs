@@ -69,7 +69,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Its `attribute_syntax`, or the struct that defines it.
-    fn find_attribute(&mut self, name: &str) -> Option<DeclId> {
+    pub(crate) fn find_attribute(&mut self, name: &str) -> Option<DeclId> {
         let module = self.module(self.decl(self.context.scope).module).decl;
         if let Some(found) = self.lookup_global(module, self.name(&["[", name, "]"].concat())).first() {
             return Some(found.decl.id);
@@ -87,11 +87,15 @@ impl<'a> Checker<'a> {
         found.first().map(|found| found.decl.id).filter(|&id| self.decl(id).has_attribute("__AttributeUsage"))
     }
 
-    fn attribute_slots(&mut self, id: DeclId) -> Vec<Slot<'a>> {
-        let params: Vec<DeclId> = match self.decl(id).kind {
+    pub(crate) fn attribute_parameters(&mut self, id: DeclId) -> Vec<DeclId> {
+        match self.decl(id).kind {
             DeclKind::Struct => self.fields(self.identity(id)).to_vec(),
             _ => self.signature(id).params.iter().map(|param| param.decl).collect(),
-        };
+        }
+    }
+
+    fn attribute_slots(&mut self, id: DeclId) -> Vec<Slot<'a>> {
+        let params = self.attribute_parameters(id);
         let slot = |param| {
             let ty = Some(self.variable_type(param)).filter(|ty| !ty.is_error());
             Slot { ty, is_required: ty.is_some() && !self.has_definition(param) }

@@ -6,7 +6,7 @@ use crate::{Checker, Scalar, Ty, TypeKind};
 use slangpad_source::Span;
 
 /// Describing a name of the library means parsing it, so only the best matches are listed.
-const MOST: usize = 80;
+pub(super) const MOST: usize = 80;
 
 impl<'a> Checker<'a> {
     /// The types whose members may follow `base` and a dot: its own, and what a pointer or a constant buffer leads to.

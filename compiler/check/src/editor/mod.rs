@@ -1,6 +1,7 @@
 //! An editor's questions about one place in a program. Only the declaration around that place is checked, and the
 //! checker answers as it passes by, when the locals and scopes there are at hand.
 
+mod attributes;
 mod completion;
 mod symbol;
 
@@ -62,10 +63,12 @@ impl<'a> Checker<'a> {
         self.load_afresh(files, options, resolver);
         let found = self.modules.loaded.iter().map(|&id| self.module(id)).find_map(|module| {
             let file = module.files.iter().map(|&id| self.sources.file(id)).find(|file| file.name() == place.0)?;
-            Some((module.decl, file.start() + place.1))
+            Some((module.decl, file.start() + place.1, attributes::written_at(file.text(), place.1 as usize)))
         });
-        let probe = |offset| Probe { question, offset, symbols: Vec::new() };
-        let symbols = found.map(|(module, offset)| self.answer(module, probe(offset), first_new));
+        let symbols = found.map(|(module, offset, attribute)| match attribute {
+            Some(written) => self.within(module, |checker| checker.about_attribute(&written, &question)),
+            None => self.answer(module, Probe { question, offset, symbols: Vec::new() }, first_new),
+        });
         self.diagnostics.clear();
         symbols.unwrap_or_default()
     }

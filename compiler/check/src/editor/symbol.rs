@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The `//` lines right above a declaration and its attributes.
-    fn docs(&self, id: DeclId) -> String {
+    pub(super) fn docs(&self, id: DeclId) -> String {
         let decl = self.decl(id);
         let file =
             self.sources.file_at(decl.span).filter(|_| decl.syntax.is_some() && decl.kind != DeclKind::Parameter);

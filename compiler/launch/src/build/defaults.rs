@@ -3,6 +3,7 @@
 use slangpad_ir::{self as ir, Access, Attribute, BufferKind, Decorations, StructKind, Type};
 use slangpad_source::Diagnostic;
 
+use super::scene::{BOARD_SIDE, chequerboard};
 use super::{Builder, Built, Cursor};
 use crate::{
     Adjustable, Asset, BufferSetting, Fill, Input, InputSource, Number, Output, Pattern, ResourceKind, Sampler,
@@ -47,6 +48,9 @@ impl<'a> Builder<'a> {
             }
             _ if self.bound(at).is_some() => Ok(()),
             Type::Pointer { .. } if self.is_test => Ok(()),
+            Type::Buffer { .. } if let Some(view) = playground(decorations, "VIEW_OF") => {
+                self.bind_view(at, view.string(0).unwrap_or_default())
+            }
             Type::Buffer { .. } | Type::Pointer { .. } => self.buffer(at, decorations),
             Type::Texture(ty) => self.texture(at, ty, decorations),
             Type::Sampler { .. } if self.plan.resources.iter().any(|resource| resource.name == at.name) => Ok(()),
@@ -93,6 +97,8 @@ impl<'a> Builder<'a> {
 
     fn texture(&mut self, at: &Cursor, ty: ir::Texture, decorations: &Decorations) -> Built {
         let is_picture = ty.shape == ir::TextureShape::D2 && !ty.array && ty.access != Access::Read && !self.is_test;
+        let takes_colors =
+            ty.access == Access::Read && self.module.types.scalar_of(ty.element).is_some_and(ir::Scalar::is_float);
         let mut pixels = None;
         let size = if let Some(black) = playground(decorations, "BLACK") {
             [self.count(black, 0)?, self.count(black, 1)?, 1]
@@ -110,6 +116,9 @@ impl<'a> Builder<'a> {
             self.canvas([0, 1].map(|axis| screen.float(axis).unwrap_or(1.0)))
         } else if is_picture {
             self.canvas([1.0; 2])
+        } else if self.is_drawing && takes_colors && matches!(ty.shape, ir::TextureShape::D2 | ir::TextureShape::Cube) {
+            pixels = Some(chequerboard());
+            [BOARD_SIDE, BOARD_SIDE, 1]
         } else {
             [TEXTURE_SIDE; 3]
         };
@@ -129,7 +138,9 @@ impl<'a> Builder<'a> {
 
     fn uniform(&mut self, at: &Cursor, decorations: &Decorations) -> Built {
         let (name, element) = (at.name.clone(), self.shapes.element(at.part.ty));
-        if let Some(source) = input_source(decorations) {
+        let is_guessed = self.is_drawing && !self.is_test;
+        let source = input_source(decorations);
+        if let Some(source) = source.or_else(|| is_guessed.then(|| self.implied_input(at, &element))?) {
             if element.scalar.is_none() {
                 return Err(self.error(format!("`{name}` must be a scalar or a vector to take this input")));
             }
@@ -141,6 +152,9 @@ impl<'a> Builder<'a> {
                 columns: element.columns,
             });
         } else if !self.is_test && element.stride == self.shapes.stride(at.part.ty) {
+            if is_guessed {
+                self.write_visible_default(at, &element);
+            }
             for (column, &value) in element.columns.iter().zip(self.settings.uniforms.get(&name).into_iter().flatten())
             {
                 self.write(at.buffer, at.part.offset + column.offset, column.scalar, Number::Double(value));
@@ -155,7 +169,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The size of the canvas, scaled.
-    fn canvas(&mut self, scale: [f64; 2]) -> [u32; 3] {
+    pub(super) fn canvas(&mut self, scale: [f64; 2]) -> [u32; 3] {
         let canvas = self.settings.canvas.unwrap_or(CANVAS);
         self.offer(Adjustable::Canvas(canvas));
         let [width, height] = [0, 1].map(|axis| ((f64::from(canvas[axis]) * scale[axis]) as u32).max(1));

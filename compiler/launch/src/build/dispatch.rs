@@ -1,6 +1,6 @@
 //! Decides how many thread groups of each kernel run in a frame.
 
-use slangpad_ir::{Attribute, EntryPoint};
+use slangpad_ir::{Attribute, EntryPoint, Stage};
 use slangpad_source::Diagnostic;
 
 use super::defaults::playground;
@@ -11,9 +11,8 @@ impl Builder<'_> {
     /// Kernels are dispatched in the order of the source.
     pub(super) fn dispatches(&mut self) -> Built {
         let module = self.module;
-        let mut kernels: Vec<_> = module.entry_points.iter().enumerate().collect();
-        kernels.sort_by_key(|(_, entry_point)| module.functions[entry_point.function].span);
-        for (kernel, entry_point) in kernels {
+        for kernel in self.in_source_order(Stage::Compute) {
+            let entry_point = &module.entry_points[kernel];
             let function = &module.functions[entry_point.function];
             let once = playground(&function.decorations, "CALL_ONCE").is_some() || entry_point.name == "printMain";
             let before = self.plan.dispatches.len();

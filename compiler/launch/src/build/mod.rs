@@ -3,7 +3,9 @@
 
 mod defaults;
 mod dispatch;
+mod draws;
 mod resources;
+mod scene;
 mod supplied;
 
 use std::collections::HashMap;
@@ -30,6 +32,7 @@ pub fn build(module: &Module, inputs: &TestInputs, settings: &Settings) -> Resul
         handles: HashMap::new(),
         counts: HashMap::new(),
         is_test: inputs.binds_parameters(),
+        is_drawing: module.entry_points.iter().any(|entry_point| entry_point.stage != Stage::Compute),
         span: Span::NOWHERE,
     };
     let parameters = builder.parameters()?;
@@ -39,6 +42,9 @@ pub fn build(module: &Module, inputs: &TestInputs, settings: &Settings) -> Resul
         builder.complete(&parameter.cursor, parameter.decorations)?;
     }
     builder.dispatches()?;
+    if builder.is_drawing {
+        builder.draws()?;
+    }
     Ok(builder.plan)
 }
 
@@ -55,6 +61,8 @@ struct Builder<'a> {
     counts: HashMap<ResourceId, u32>,
     /// Whether `//TEST_INPUT:` lines choose the uniforms and the outputs.
     is_test: bool,
+    /// Whether there is a vertex or a fragment shader.
+    is_drawing: bool,
     /// What to blame for an error.
     span: Span,
 }
@@ -91,9 +99,9 @@ impl<'a> Builder<'a> {
             let function = &module.functions[entry_point.function];
             let (name, group_size) = (entry_point.name.clone(), entry_point.thread_group_size);
             self.span = function.span;
-            if entry_point.stage != Stage::Compute {
+            if !matches!(entry_point.stage, Stage::Compute | Stage::Vertex | Stage::Fragment) {
                 return Err(self.error(format!(
-                    "only compute kernels can be run, and `{name}` is a {} shader",
+                    "only compute, vertex and fragment shaders can be run, and `{name}` is a {} shader",
                     entry_point.stage.name()
                 )));
             }
@@ -136,6 +144,14 @@ impl<'a> Builder<'a> {
             buffer: whole.buffer,
             part,
         })
+    }
+
+    /// The entry points of one stage, as indices into [`Plan::kernels`].
+    fn in_source_order(&self, stage: Stage) -> Vec<usize> {
+        let Module { entry_points, functions, .. } = self.module;
+        let mut found: Vec<_> = (0..entry_points.len()).filter(|&index| entry_points[index].stage == stage).collect();
+        found.sort_by_key(|&index| functions[entry_points[index].function].span);
+        found
     }
 
     fn error(&self, message: String) -> Diagnostic {

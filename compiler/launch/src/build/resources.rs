@@ -106,6 +106,20 @@ impl Builder<'_> {
         Ok(id)
     }
 
+    /// Binds a structured buffer to the memory of an earlier one, whose elements are of the same size.
+    pub(super) fn bind_view(&mut self, at: &Cursor, name: &str) -> Built {
+        let stride = u64::from(self.shapes.stride(self.element_type(at)));
+        let shared = self.storage_named(name).and_then(|id| Some((id, u64::from(*self.counts.get(&id)?))));
+        let (id, count) = shared
+            .filter(|&(id, count)| count * stride == self.plan.resources[id.index()].kind.size())
+            .filter(|_| !self.holds_handle(self.element_type(at)))
+            .filter(|_| matches!(self.shapes.types[at.part.ty], Type::Buffer { kind: BufferKind::Structured, .. }))
+            .ok_or_else(|| self.error(format!("no structured buffer of this data is named `{name}` above")))?;
+        self.relocate(at.buffer, at.part.offset, id);
+        self.write(at.buffer, at.part.offset + COUNT_OFFSET, Scalar::Uint64, Number::Unsigned(count));
+        Ok(())
+    }
+
     /// What is inside a constant buffer or a parameter block, which is made on first use. Anything else is itself.
     pub(super) fn contents(&mut self, at: &Cursor) -> Built<Cursor> {
         let (Type::ConstantBuffer { element, .. } | Type::ParameterBlock { element }) = self.shapes.types[at.part.ty]
@@ -180,12 +194,17 @@ impl Builder<'_> {
     }
 
     pub(super) fn bind_texture(&mut self, at: &Cursor, texture: Texture) -> Built<ResourceId> {
-        if !texture.size.into_iter().chain(texture.layers).all(|side| (1..=limits::TEXTURE_SIDE).contains(&side)) {
-            let message = format!("each side of `{}` must have from 1 to {} texels", at.name, limits::TEXTURE_SIDE);
-            return Err(Diagnostic::limit(self.span, message));
-        }
+        self.check_sides(&format!("`{}`", at.name), &texture)?;
         let id = self.add(&at.name, ResourceKind::Texture(texture))?;
         self.relocate(at.buffer, at.part.offset, id);
         Ok(id)
+    }
+
+    pub(super) fn check_sides(&self, what: &str, texture: &Texture) -> Built {
+        if !texture.size.into_iter().chain(texture.layers).all(|side| (1..=limits::TEXTURE_SIDE).contains(&side)) {
+            let message = format!("each side of {what} must have from 1 to {} texels", limits::TEXTURE_SIDE);
+            return Err(Diagnostic::limit(self.span, message));
+        }
+        Ok(())
     }
 }

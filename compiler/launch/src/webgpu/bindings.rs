@@ -1,6 +1,6 @@
 //! Walks each parameter under both layouts at once: the plan's, to find what it holds, and WebGPU's, to find its place.
 
-use slangpad_ir::{Access, BufferKind, DataLayout, GlobalId, Module, Op, Type, TypeId};
+use slangpad_ir::{Access, BufferKind, DataLayout, GlobalId, Module, Op, Stage, Type, TypeId};
 use slangpad_layout::{
     self as layout, Cursor, Kind, Memory, ProgramLayout, Rules, Slot, kernel_arguments, kernel_globals,
 };
@@ -25,6 +25,7 @@ pub(super) fn list(
         host: Shapes::new(&module.types),
         uniform: shapes(layout.options.constant_rules(DataLayout::Default)),
         storage: shapes(layout.options.storage_rules(DataLayout::Default)),
+        stages: module.entry_points.iter().map(|entry_point| entry_point.stage).collect(),
         bindings: Vec::new(),
         kernels: Vec::new(),
         span: Span::NOWHERE,
@@ -36,6 +37,10 @@ pub(super) fn list(
         (walker.span, walker.kernels) = (global.span, users[placed.id].clone());
         match (printing, plan.globals) {
             (Some((id, buffer)), _) if id == placed.id => {
+                if let Some(&vertex) = walker.vertex_user() {
+                    let span = module.functions[module.entry_points[vertex].function].span;
+                    return Err(Diagnostic::unsupported(span, "printing in a vertex shader on WebGPU"));
+                }
                 walker.buffer(cursor.slots().first(), buffer, Usage::ReadWrite, Repack::default())
             }
             (_, Some(block)) => {
@@ -84,6 +89,8 @@ struct Walker<'a> {
     host: Shapes,
     uniform: Shapes,
     storage: Shapes,
+    /// Of each entry point.
+    stages: Vec<Stage>,
     bindings: Vec<Binding>,
     /// The users and the span of the parameter being walked.
     kernels: Vec<usize>,
@@ -121,6 +128,13 @@ impl Walker<'_> {
                 self.block(slots.first(), Some(id), repack);
                 cursor.inner().map_or(Ok(()), |cursor| self.handles(name, id, inside, &cursor))?;
             }
+            (Type::Buffer { access, .. } | Type::Texture(slangpad_ir::Texture { access, .. }), _)
+                if access != Access::Read && self.vertex_user().is_some() =>
+            {
+                let error = Diagnostic::unsupported(self.span, "a writable resource in a vertex shader on WebGPU");
+                let view = format!("`[playground::VIEW_OF(\"{name}\")]`");
+                return Err(error.help(format!("read a buffer through a `StructuredBuffer` that has {view}")));
+            }
             (Type::Buffer { kind, element, access, .. }, Some(id)) => {
                 let usage = if access == Access::Read { Usage::Read } else { Usage::ReadWrite };
                 let repack = self.elements(element);
@@ -151,6 +165,10 @@ impl Walker<'_> {
             _ => return self.refuse(&format!("a parameter of type `{}`", types.spell(part.ty))),
         }
         Ok(())
+    }
+
+    fn vertex_user(&self) -> Option<&usize> {
+        self.kernels.iter().find(|&&kernel| self.stages[kernel] == Stage::Vertex)
     }
 
     /// What no kernel uses does not matter.

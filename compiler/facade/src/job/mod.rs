@@ -1,9 +1,11 @@
 //! One request's way through the stages. A stage gives `None` once there is an error, and that ends the job.
 
+mod entry_points;
+
 use slangpad_capability::Platform;
 use slangpad_check::{Checker, Program};
 use slangpad_ir::primitive::Dialect;
-use slangpad_ir::{MatrixLayout, Module, Stage};
+use slangpad_ir::{MatrixLayout, Module};
 use slangpad_launch::test_input::TestInputs;
 use slangpad_launch::webgpu::{self, Bindings};
 use slangpad_launch::{Backend, Plan, Settings};
@@ -13,12 +15,6 @@ use slangpad_source::{Diagnostic, Span};
 use crate::files::Files;
 use crate::options::{api, capability_target};
 use crate::{Compiled, EntryPoint, File, Loader, MAX_SOURCE_BYTES, Needs, Options, PassOutput, Request, Sources};
-
-/// The attributes that make a kernel part of every frame.
-const CALL_ATTRIBUTES: [&str; 3] = ["playground_CALL", "playground_CALL_SIZE_OF", "playground_CALL_INDIRECT"];
-
-/// The plain functions that a run falls back on, when nothing is marked as a kernel.
-const PLAIN_ENTRY_POINTS: [&str; 3] = ["printMain", "computeMain", "main"];
 
 pub(crate) struct Job<'j, 'a> {
     checker: &'j mut Checker<'a>,
@@ -62,7 +58,8 @@ impl<'j, 'a> Job<'j, 'a> {
     ) -> Option<(Plan, Module, Bindings)> {
         self.find_inputs()?;
         let test_inputs = self.test_inputs()?;
-        let mut program = self.check_kernels(&test_inputs)?;
+        let mut program = self.check_launched(&test_inputs)?;
+        self.check_backend(&program, backend)?;
         for name in &test_inputs.constructed {
             let ty = self.checker.resolve_type_text(&program, &name.text);
             program.specializations.extend(ty);
@@ -187,43 +184,6 @@ impl<'j, 'a> Job<'j, 'a> {
         self.answer.entry_points = entry_points.collect();
         let program = self.pass(program, Vec::new());
         if self.files.is_too_large() { self.refuse_size() } else { program }
-    }
-
-    /// Checks the program with the entry points that a run launches.
-    fn check_kernels(&mut self, test_inputs: &TestInputs) -> Option<Program<'a>> {
-        let compute = Stage::Compute.name();
-        let mut options = self.check_options();
-        options.conformances.extend(test_inputs.conformances.iter().map(|it| {
-            let id = it.id.map(|id| format!("={id}")).unwrap_or_default();
-            format!("{}:{}{id}", it.concrete.text, it.interface.text)
-        }));
-        let arguments = test_inputs.global_arguments.iter().chain(&test_inputs.entry_point_arguments);
-        options.specializations.extend(arguments.map(|ty| ty.text.clone()));
-        for (_, stage) in &mut options.entry_points {
-            stage.get_or_insert_with(|| compute.to_owned());
-        }
-        let mut program = self.check(&options)?;
-        if !options.entry_points.is_empty() {
-            return Some(program);
-        }
-        let is_called = |entry: &slangpad_check::EntryPoint<'a>| {
-            CALL_ATTRIBUTES.iter().any(|name| self.checker.decl(entry.function.id).has_attribute(name))
-        };
-        let has_calls = program.entry_points.iter().any(is_called);
-        program.entry_points.retain(|entry| entry.stage == compute && (!has_calls || is_called(entry)));
-        if !program.entry_points.is_empty() {
-            return Some(program);
-        }
-        let declarations =
-            program.modules.last().map(|&main| self.checker.module_declarations(main)).unwrap_or_default();
-        let is_declared = |name: &&str| declarations.iter().any(|&id| self.checker.decl(id).name.as_str() == *name);
-        let Some(name) = PLAIN_ENTRY_POINTS.into_iter().find(is_declared) else {
-            let error = Diagnostic::error(38000, Span::NOWHERE, "there is no compute kernel to run");
-            return self.fail(error.help("put `[numthreads(64, 1, 1)]` before a function, or name one with `-entry`"));
-        };
-        options.entry_points.push((name.to_owned(), Some(compute.to_owned())));
-        self.diagnostics.clear();
-        self.check(&options)
     }
 
     fn lower(&mut self, program: &Program<'a>, dialect: Dialect) -> Option<Module> {
