@@ -8,7 +8,7 @@ use slangpad_compiler::launch::printf::Printed;
 use slangpad_compiler::launch::{Backend, Frame, Groups, Plan, ResourceId, ResourceKind, RunResult};
 use slangpad_compiler::{Compiler, Prepared, Request};
 use slangpad_emit::{Target, kernel_name};
-use slangpad_ir::Module;
+use slangpad_ir::{GlobalKind, Module, Type};
 use slangpad_layout::{Memory, Rules, kernel_arguments, kernel_globals};
 
 /// Runs the request's `-target`, which is `cuda` or `cpp`. `None` if only a GPU could.
@@ -27,7 +27,9 @@ pub fn run(compiler: &mut Compiler, request: &Request) -> Result<Option<RunResul
 /// Whether the plan, which is laid out for CUDA, suits C++ too.
 fn has_one_layout(module: &Module) -> bool {
     let (types, [mut cuda, mut cpu]) = (&module.types, [Rules::Cuda, Rules::Cpu].map(Memory::new));
-    let mut shared = types.all().ids().filter_map(|ty| types.inner(ty)).chain(module.globals.values().map(|it| it.ty));
+    let parameters = module.globals.values().filter(|global| global.kind == GlobalKind::Parameter);
+    let handles = types.all().ids().filter(|&ty| !matches!(types[ty], Type::Array { .. }));
+    let mut shared = handles.filter_map(|ty| types.inner(ty)).chain(parameters.map(|it| it.ty));
     let shapes = |memory: &mut Memory| {
         let mut blocks = vec![kernel_globals(module, memory).parameters.iter().map(|it| it.offset).collect::<Vec<_>>()];
         for entry_point in &module.entry_points {

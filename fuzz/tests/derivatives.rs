@@ -1,11 +1,10 @@
 //! Compares both modes of differentiation with finite differences, on generated functions.
 //!
-//! `SLANGPAD_SEEDS=5000 cargo test -p slangpad-compiler --test derivatives` tries more of them.
-
-mod generator;
+//! `SLANGPAD_SEEDS=5000 cargo test -p slangpad-fuzz --test derivatives` tries more of them.
 
 use slangpad_compiler::launch::Frame;
 use slangpad_compiler::{Compiler, Request, RunOptions};
+use slangpad_fuzz::generate::differentiable;
 
 /// Prints, for each component of the argument: the forward and reverse derivatives, and the slopes to either side.
 const KERNEL: &str = r#"
@@ -40,7 +39,7 @@ fn both_modes_agree_with_finite_differences() {
     let mut compiler = Compiler::new();
     let mut compared = 0;
     for seed in 0..seeds {
-        let text = generator::program(seed) + KERNEL;
+        let text = differentiable::program(seed) + KERNEL;
         let ran = compiler.run(
             &Request::new("main.slang", &text, &["-validate-ir"]),
             &Frame::default(),
