@@ -14,7 +14,7 @@ mod statics;
 pub mod storage;
 mod storage_blocks;
 mod structure;
-mod unroll;
+pub mod tuning;
 
 pub use active_mask::thread_active_mask;
 pub use exits::exits_to_flags;
@@ -25,4 +25,3 @@ pub use simplify::simplify;
 pub use statics::statics_to_locals;
 pub use storage_blocks::storage_blocks_to_buffers;
 pub use structure::switch_to_branches;
-pub use unroll::hint_unrolling;

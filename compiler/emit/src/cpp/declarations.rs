@@ -8,6 +8,8 @@ use super::Cpp;
 use crate::writer::{Expr, Writer, list};
 
 const PARAMETERS: &str = "SLANG_globalParams";
+/// The most scalars in a struct or an array that is passed by value, which NVRTC compiles faster than a reference.
+const COPIED_SCALARS: u32 = 16;
 
 impl Cpp {
     pub(super) fn module(&mut self, w: &mut Writer) {
@@ -112,7 +114,7 @@ impl Cpp {
             (GlobalKind::Parameter, Some(path)) => return w.text.line(format!("auto& {name} = {path};"), global.span),
             (GlobalKind::Input, _) | (_, Some(_)) => return,
             // Aligned so that neighbouring elements can be loaded together.
-            (GlobalKind::GroupShared, _) if self.cuda && is_borrowed(&w.module.types, global.ty) => {
+            (GlobalKind::GroupShared, _) if self.cuda && w.module.types.scalar_of(global.ty).is_none() => {
                 "alignas(16) __shared__"
             }
             (GlobalKind::GroupShared, _) if self.cuda => "__shared__",
@@ -139,6 +141,20 @@ impl Cpp {
 /// Whether an `in` parameter is passed by reference, because a copy might be large.
 pub(super) fn is_borrowed(types: &Types, ty: TypeId) -> bool {
     matches!(types[ty], Type::Struct(_) | Type::Array { len: Some(_), .. })
+        && spend(types, ty, COPIED_SCALARS).is_none()
+}
+
+/// What is left of `budget` after the scalars of a `ty`. An array that may be indexed in memory is never afforded.
+fn spend(types: &Types, ty: TypeId, budget: u32) -> Option<u32> {
+    match types[ty] {
+        Type::Struct(_) => types.fields(ty).iter().try_fold(budget, |left, field| spend(types, field.ty, left)),
+        Type::Array { element, len: Some(len @ ..=4) } => {
+            (0..len).try_fold(budget, |left, _| spend(types, element, left))
+        }
+        Type::Array { len: Some(_), .. } => None,
+        Type::Matrix { rows, columns, .. } => budget.checked_sub((rows * columns).into()),
+        _ => budget.checked_sub(types.member_count(ty).unwrap_or(1)),
+    }
 }
 
 /// The globals that `function` itself uses, in the order of their declarations.

@@ -5,6 +5,7 @@
 
 use slangpad_ir::{BinaryOp, Decorations, Direction, EntryPoint, Op, Scalar, Stage, TypeId};
 use slangpad_layout::is_uniform;
+use slangpad_passes::tuning::PREFERS_REGISTERS;
 use slangpad_source::{Diagnostic, Span};
 
 use super::types::Shape;
@@ -41,7 +42,9 @@ impl Cpp {
         // Without `numthreads` the host may launch blocks of any size.
         let threads = entry_point.thread_group_size.iter().fold(1u32, |product, &side| product.saturating_mul(side));
         let is_bounded = w.function().decorations.has("numthreads") && threads <= 1024;
-        let bounds = if is_bounded { format!("__launch_bounds__({threads}) ") } else { String::new() };
+        // Asking for just one block at a time lets a thread have all the registers that it can use.
+        let blocks = if w.function().decorations.has(PREFERS_REGISTERS) { ", 1" } else { "" };
+        let bounds = if is_bounded { format!("__launch_bounds__({threads}{blocks}) ") } else { String::new() };
         let name = w.function_name(entry_point.function);
         w.open(&format!("extern \"C\" __global__ void {bounds}{name}({uniforms})"));
         self.compute_body(w, entry_point, &names);
@@ -172,10 +175,11 @@ impl Cpp {
     }
 }
 
-/// Whether every entry point declares groups that are a single row of threads.
-fn is_one_dimensional(w: &Writer) -> bool {
-    w.module.entry_points.iter().all(|entry_point| {
-        w.module.functions[entry_point.function].decorations.has("numthreads")
-            && entry_point.thread_group_size[1..] == [1, 1]
-    })
+/// Whether every way into the module declares groups that are a single row of threads.
+pub(super) fn is_one_dimensional(w: &Writer) -> bool {
+    w.module.exports.is_empty()
+        && w.module.entry_points.iter().all(|entry_point| {
+            w.module.functions[entry_point.function].decorations.has("numthreads")
+                && entry_point.thread_group_size[1..] == [1, 1]
+        })
 }

@@ -1,6 +1,6 @@
 //! Where C++ differs from what the writer would print.
 
-use slangpad_ir::primitive::{BufferOp, Effects, Kind, Need, WaveOp};
+use slangpad_ir::primitive::{BufferOp, Effects, Kind, Need, TextureOp, WaveOp};
 use slangpad_ir::{
     Access, BinaryOp, FunctionId, GlobalId, GlobalKind, Literal, Loop, Op, Primitive, Scalar, Type, TypeId, Types,
     Unroll, Value,
@@ -9,6 +9,7 @@ use slangpad_passes::effects::Memory;
 
 use super::Cpp;
 use super::declarations::is_borrowed;
+use super::entry::is_one_dimensional;
 use super::operations::Operation;
 use super::types::Shape;
 use crate::writer::{COMPONENTS, Dialect, Expr, Precedence, Writer, list};
@@ -120,6 +121,9 @@ impl Dialect for Cpp {
 
     fn hint(&mut self, w: &mut Writer, statement: Value) -> Option<String> {
         match w.function()[statement].op {
+            Op::Loop(Loop { unroll: Unroll::Hint(Some(factor @ 1..)), .. }) if self.cuda => {
+                Some(format!("#pragma unroll {factor}"))
+            }
             Op::Loop(Loop { unroll: Unroll::Hint(_) | Unroll::Force(_), .. }) if self.cuda => {
                 Some("#pragma unroll".into())
             }
@@ -222,7 +226,9 @@ impl Cpp {
             Kind::Texture(op) if self.cuda => {
                 let Type::Texture(texture) = types[function.ty(*arguments.first()?)] else { return None };
                 let operands = op.operands(texture.combined, arguments)?;
-                if texture.access == Access::Read {
+                if matches!(op, TextureOp::Size | TextureOp::Levels) {
+                    self.texture_query(w, op, texture, &operands, ty)?
+                } else if texture.access == Access::Read {
                     self.texture(w, op, texture, &operands, ty)?
                 } else {
                     self.surface(w, op, texture, &operands, ty)?
@@ -230,6 +236,10 @@ impl Cpp {
             }
             Kind::Texture(_) => w.unsupported("using a texture"),
             Kind::Wave(WaveOp::ActiveMask) => Expr::atom("__activemask()"),
+            Kind::Wave(WaveOp::LaneIndex) if self.cuda && is_one_dimensional(w) => {
+                Expr::new("threadIdx.x % 32u", Precedence::Product)
+            }
+            Kind::Spelled => self.division(w, primitive, arguments, ty)?,
             Kind::Ray(op) => self.ray_operation(w, primitive, op, arguments)?,
             _ => return None,
         })

@@ -5,6 +5,7 @@
 
 mod atomics;
 mod declarations;
+mod division;
 mod entry;
 mod instructions;
 mod memory;
@@ -25,8 +26,8 @@ use slangpad_layout::Rules;
 use slangpad_passes::shading::remove_empty_values;
 use slangpad_passes::storage::{self, Form};
 use slangpad_passes::{
-    Pipeline, called_functions, exits_to_flags, guard, hint_unrolling, scalarize, simplify, statics_to_locals,
-    thread_active_mask,
+    Pipeline, called_functions, exits_to_flags, guard, scalarize, simplify, statics_to_locals, thread_active_mask,
+    tuning,
 };
 use slangpad_source::{Diagnostic, Span};
 
@@ -54,9 +55,16 @@ pub(crate) fn emit(mut pipeline: Pipeline, options: &Options) -> Result<Output, 
     pipeline.run("statics to locals", statics_to_locals)?;
     pipeline.run("active mask", thread_active_mask);
     pipeline.run("scalarize", |module| scalarize(module, &needs_components));
+    if cuda {
+        pipeline.run("divisions", tuning::shorten_divisions);
+    }
     pipeline.run("simplify", simplify);
     if cuda {
-        pipeline.run("unroll hints", hint_unrolling);
+        pipeline.run("unroll hints", tuning::hint_unrolling);
+        pipeline.run("shared rows", tuning::choose_shared_row_lengths);
+        pipeline.run("inlining limits", |module| {
+            tuning::limit_inlining(module, &|types, ty| !declarations::is_borrowed(types, ty));
+        });
     }
     pipeline.run("exits to flags", exits_to_flags);
     let module = pipeline.finish();

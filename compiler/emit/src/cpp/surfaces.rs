@@ -61,9 +61,6 @@ impl Cpp {
         operands: &TextureOperands<Value>,
         ty: TypeId,
     ) -> Option<Expr> {
-        if matches!(op, TextureOp::Size | TextureOp::Levels) {
-            return self.texture_query(w, op, texture, operands, ty);
-        }
         let element = Shape::of(&w.module.types, texture.element)?;
         let format = match declared_format(w, operands.texture) {
             Some(None | Some("unknown")) => {

@@ -74,9 +74,6 @@ impl Cpp {
         operands: &TextureOperands<Value>,
         ty: TypeId,
     ) -> Option<Expr> {
-        if matches!(op, TextureOp::Size | TextureOp::Levels) {
-            return self.texture_query(w, op, texture, operands, ty);
-        }
         let result = Shape::of(&w.module.types, ty)?;
         if texture.multisample || texture.shape == TextureShape::Subpass || result.scalar.bits() == 64 {
             return Some(w.unsupported("reading this kind of texture"));

@@ -5,8 +5,8 @@
 use super::evaluator::{Evaluator, IntegerFunction as Integer, RealFunction as Real};
 use super::row::{Row, maths, pure};
 use super::spelling::{
-    BOOL, C, CUDA, F16, F32, F64, FLOATS, GLSL, HLSL, INT32, INT64, INTEGERS, METAL, SHADING, SIGNED, WGSL,
-    shader_model, spell,
+    BOOL, C, CUDA, F16, F32, F64, FLOATS, GLSL, HLSL, Helper, INT32, INT64, INTEGERS, METAL, Need, SHADING, SIGNED,
+    WGSL, always, by_back_end, shader_model, spell,
 };
 
 const fn unary(function: fn(f64) -> f64) -> Evaluator {
@@ -33,6 +33,38 @@ macro_rules! elementary {
             $evaluator,
             &[spell(C, concat!($name, "($*)")), spell($shading, concat!($name, "($*)")).on(F16 | F32)],
         )
+    };
+}
+
+/// `sin` or `cos` with CUDA's long way for huge angles behind a call. The test is CUDA's own, so it drops that way from
+/// the inlined copy.
+macro_rules! compact {
+    ($name:literal) => {
+        pure(
+            concat!("compact_", $name),
+            &[spell(CUDA, concat!("compact_", $name, "($0)")).needing(&[always(Need::Helper(&Helper {
+                name: concat!("compact_", $name),
+                text: concat!(
+                    "__device__ __noinline__ float __far_",
+                    $name,
+                    "(float x) { return ",
+                    $name,
+                    "(x); }\n\n",
+                    "__device__ float compact_",
+                    $name,
+                    "(float x) {\n",
+                    "    #if !__USE_FAST_MATH__\n",
+                    "    if (fabs(x) >= 105615.0f) return __far_",
+                    $name,
+                    "(x);\n",
+                    "    #endif\n",
+                    "    return ",
+                    $name,
+                    "(x);\n}\n\n"
+                ),
+            }))])],
+        )
+        .elementwise()
     };
 }
 
@@ -178,7 +210,7 @@ pub(super) const ROWS: &[Row] = &[
     pure("cross", &[spell(HLSL, "cross($*)").on(F16 | F32), spell(GLSL | WGSL | METAL, "cross($*)").on(FLOATS)]),
     pure("length", &[spell(SHADING, "length($0)").on(F16 | F32)]),
     pure("distance", &[spell(SHADING, "distance($*)").on(F16 | F32)]),
-    pure("normalize", &[spell(SHADING, "normalize($0)").on(F16 | F32)]),
+    pure("normalize", &[spell(SHADING, "normalize($0)").on(F16 | F32), by_back_end(CUDA).on(F32)]),
     pure("reflect", &[spell(SHADING, "reflect($*)").on(F16 | F32)]),
     pure("refract", &[spell(SHADING, "refract($*)").on(F32)]),
     pure("faceforward", &[spell(HLSL | GLSL, "faceforward($*)").on(F16 | F32), spell(WGSL, "faceForward($*)")]),
@@ -191,4 +223,10 @@ pub(super) const ROWS: &[Row] = &[
     ),
     pure("inverse", &[spell(GLSL, "inverse($0)")]),
     pure("dot2add", &[spell(HLSL, "dot2add($*)").needing(&[shader_model(64)])]),
+    // Only `passes::tuning` makes the rest, on `float`: `(vector, scalar)`, `(vector)`, and `(x)` that is not subnormal.
+    pure("divide_together", &[by_back_end(CUDA)]),
+    pure("normalize_together", &[by_back_end(CUDA)]),
+    pure("rsqrt_normal", &[by_back_end(CUDA)]),
+    compact!("sin"),
+    compact!("cos"),
 ];

@@ -54,11 +54,11 @@ T __scan$OP<T : $BOUND>(T value, uint4 group)
     {
     case cuda:
         if (group.x != 0xFFFFFFFF) break;
-        T b = __shuffle(value, lane - 1 & 31, group.x);
+        T b = __shuffle(value, lane - 1, group.x);
         if (lane == 0) b = $IDENTITY;
         for (uint distance = 1; distance < 32; distance *= 2)
         {
-            let a = __shuffle(b, lane - distance & 31, group.x);
+            let a = __shuffle(b, lane - distance, group.x);
             if (lane >= distance) b = $COMBINE;
         }
         return b;

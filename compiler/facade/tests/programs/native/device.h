@@ -10,7 +10,11 @@
 #define __shared__
 #define __forceinline__
 #define __noinline__
-#define __launch_bounds__(threads)
+#define __launch_bounds__(...)
+#define __CUDA_PREC_DIV 1
+#define __CUDA_PREC_SQRT 1
+// Without `half` and textures, the only PTX is `rcp` or `rsqrt` of a variable `x`.
+#define asm(...) x = 1 / (#__VA_ARGS__[2] == 's' ? sqrt(x) : x)
 
 #define VECTORS(name, T)                                   \
     struct name##1 { T x; };                               \

@@ -52,7 +52,8 @@ fn has_one_layout(module: &Module) -> bool {
 fn can_run(plan: &Plan, code: &str) -> bool {
     plan.resources.iter().all(|resource| matches!(resource.kind, ResourceKind::Buffer(_)))
         && plan.dispatches.iter().all(|dispatch| matches!(dispatch.groups, Groups::Direct(_)))
-        && !["asm(", "cudaTextureObject_t", "cudaSurfaceObject_t"].iter().any(|text| code.contains(text))
+        && !["cudaTextureObject_t", "cudaSurfaceObject_t"].iter().any(|text| code.contains(text))
+        && code.lines().all(|line| !line.contains("asm(") || line.contains(".approx.ftz.f32"))
 }
 
 fn execute(plan: &Plan, code: &str, target: Target) -> Result<RunResult, String> {
