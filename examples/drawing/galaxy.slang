@@ -1,8 +1,7 @@
 // Galaxy
 //
-// A kernel moves 30,000 stars along their orbits, and a vertex shader turns each
-// into a spark. Each orbit is turned a little more than the one inside it, and
-// the arms appear where they crowd together.
+// A kernel moves 30,000 stars, and a vertex shader turns each into a spark.
+// The arms appear where their oval orbits crowd together.
 
 import playground;
 
@@ -30,7 +29,7 @@ StructuredBuffer<float4> chance;
 [playground::ZEROS(COUNT)]
 RWStructuredBuffer<Star> stars;
 
-// A vertex shader may not have a writable buffer, so it reads the same memory by another name.
+// A vertex shader may not have a writable buffer, so it gets a read-only view.
 [playground::VIEW_OF("stars")]
 StructuredBuffer<Star> movedStars;
 
@@ -42,7 +41,7 @@ void orbit(uint index: SV_DispatchThreadID)
     if (index >= COUNT)
         return;
     float4 dice = chance[index];
-    float radius = 0.02 + 1.75 * pow(dice.x, 1.3);
+    float radius = 0.02 + 1.75 * pow(dice.x, 1.1);
     float phase = 6.283 * dice.y + 0.25 * time / (0.25 + radius);
     float2 oval = radius * float2(cos(phase), 0.7 * sin(phase));
     float s, c;
@@ -57,8 +56,8 @@ void orbit(uint index: SV_DispatchThreadID)
 
     Star star;
     star.position = float3(c * oval.x - s * oval.y, height, s * oval.x + c * oval.y);
-    star.size = isCloud ? 0.1 : 0.006 + 0.01 * pow(dice.w, 6.0);
-    star.light = tint * (isCloud ? 0.035 : 0.4) * smoothstep(1.8, 1.2, radius);
+    star.size = isCloud ? 0.11 : 0.005 + 0.012 * pow(dice.w, 6.0);
+    star.light = tint * (isCloud ? 0.045 : 0.5) * smoothstep(1.8, 1.2, radius);
     stars[index] = star;
 }
 

@@ -12,7 +12,7 @@ uniform float3 cameraPosition;
 [playground::SLIDER(1.1, 0.2, 3.0)]
 uniform float thickness;
 
-[playground::SLIDER(0.5, 0.0, 1.0)]
+[playground::SLIDER(0.3, 0.0, 1.0)]
 uniform float ribs;
 
 struct Backdrop
@@ -32,8 +32,16 @@ Backdrop placeBackdrop(float2 point: POSITION)
 float4 shadeBackdrop(Backdrop backdrop) : SV_Target
 {
     float glow = exp(-1.1 * dot(backdrop.point, backdrop.point));
-    return float4(lerp(float3(0.03, 0.03, 0.07), float3(0.17, 0.14, 0.3), glow), 1.0);
+    return float4(float3(0.03, 0.03, 0.07) + glow * float3(0.14, 0.11, 0.23), 1.0);
 }
+
+struct Vertex
+{
+    float3 position : POSITION;
+    float3 normal : NORMAL;
+    float3 tangent : TANGENT;
+    float2 uv : TEXCOORD;
+};
 
 struct Surface
 {
@@ -46,9 +54,18 @@ struct Surface
 
 [shader("vertex")]
 [playground::MESH("knot")]
-Surface placeKnot(float3 world: POSITION, float3 normal: NORMAL, float3 tangent: TANGENT, float2 uv: TEXCOORD)
+Surface placeKnot(Vertex vertex)
 {
-    return { mul(viewProjection, float4(world, 1.0)), world, normal, tangent, uv };
+    // The mesh lies flat, so this tips it up.
+    float3x3 tip = float3x3(1.0, 0.0, 0.0, 0.0, 0.6, -0.8, 0.0, 0.8, 0.6);
+
+    Surface surface;
+    surface.world = mul(tip, vertex.position);
+    surface.position = mul(viewProjection, float4(surface.world, 1.0));
+    surface.normal = mul(tip, vertex.normal);
+    surface.tangent = mul(tip, vertex.tangent);
+    surface.uv = vertex.uv;
+    return surface;
 }
 
 float3 studio(float3 direction)
@@ -68,7 +85,7 @@ float4 shadeKnot(Surface surface) : SV_Target
     float3 toEye = normalize(cameraPosition - surface.world);
     float facing = saturate(dot(normal, toEye));
 
-    // Light from the two faces of the film interferes, at a phase that depends on its wavelength.
+    // Light from the film's two faces interferes, at a phase set by its colour.
     float path = thickness * (facing + 0.6 + 0.2 * sin(6.283 * 3.0 * surface.uv.x));
     float3 film = 0.52 + 0.48 * cos(6.283 * path / float3(1.22, 1.0, 0.84));
     float3 reflectance = lerp(film, 1.0, pow(1.0 - facing, 5.0));

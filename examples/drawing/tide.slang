@@ -34,14 +34,14 @@ struct Pillar
 [shader("vertex")]
 [playground::MESH("cube")]
 [playground::INSTANCES(SIDE * SIDE)]
-Pillar place(float3 corner: POSITION, float3 normal: NORMAL, int instance: SV_InstanceID)
+Pillar place(float3 corner: POSITION, float3 normal: NORMAL, int id: SV_InstanceID)
 {
-    float2 centre = 3.2 * ((float2(instance % SIDE, instance / SIDE) + 0.5) / SIDE - 0.5);
+    float2 centre = 3.2 * ((float2(id % SIDE, id / SIDE) + 0.5) / SIDE - 0.5);
     float width = 2.3 / SIDE * smoothstep(1.62, 1.3, length(centre));
     float height = wave(centre);
     float rise = corner.y > 0.0 ? 1.0 : 0.0;
     float3 world = float3(centre.x, 0.0, centre.y) + width * corner;
-    world.y = 2.0 * swell * height - 0.6 * (1.0 - rise) * width * SIDE / 2.3 - 0.05;
+    world.y = 2.0 * swell * height - 0.6 * (1.0 - rise) * width * SIDE / 2.3 + 0.05;
 
     float3 top = lerp(float3(0.02, 0.16, 0.5), crest, height * height) + pow(height, 8.0) * 0.5;
     float3 color = lerp(float3(0.0, 0.0, 0.01), top, rise);

@@ -47,3 +47,11 @@ test("signature help marks the argument being typed", async ({ page, pad }) => {
   await page.keyboard.type("0.5)");
   await expect(page.locator(".symbol")).toHaveCount(0);
 });
+
+test("attributes have hover and completion", async ({ page, pad }) => {
+  await pad.source.getByText("numthreads").hover();
+  await expect(page.locator(".symbol")).toContainText("The size of a thread group.");
+  await pad.type("import playground;\n");
+  await page.keyboard.type("[playground::SLI");
+  await expect(page.getByRole("option").first()).toContainText("SLIDER(float initial");
+});

@@ -92,6 +92,20 @@ export class Playground {
     );
   }
 
+  /** Redraws the picture at the size of a thumbnail, and compares it with that of the example. */
+  async expectThumbnail(section: string, name: string, maxDiffPixelRatio: number) {
+    await this.button("Inputs").click();
+    for (const [side, pixels] of Object.entries({ width: "288", height: "162" })) {
+      await this.field(`Picture ${side}`).fill(pixels);
+      await this.page.keyboard.press("Enter");
+    }
+    await this.button("Result").click();
+    await expect(this.picture).toHaveAttribute("height", "162");
+    const address = await this.picture.evaluate((canvas) => canvas.toDataURL());
+    const png = Buffer.from(address.split(",")[1], "base64");
+    expect(png).toMatchSnapshot([section, `${name}.png`], { threshold: 0.02, maxDiffPixelRatio });
+  }
+
   async link() {
     await this.button("Share").click();
     const link = await this.field("Link").inputValue();

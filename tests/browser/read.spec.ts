@@ -47,3 +47,10 @@ test("a phone shows one pane at a time, and nothing overflows", async ({ page, p
   await expect(pad.row("result", 1)).toHaveText("1003");
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
 });
+
+test("shaders that CUDA lacks are offered another target", async ({ pad }) => {
+  await pad.open('[shader("fragment")] float4 shade() : SV_Target { return 0.25; }');
+  await pad.button("Show GLSL").click();
+  await expect(pad.output).toContainText("#version");
+  await expect(pad.problems).toBeEmpty();
+});

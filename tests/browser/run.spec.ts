@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, KERNEL, test } from "./playground";
 
 const PAINT = `import playground;
@@ -128,4 +129,22 @@ test("an outside address is fetched only when the user agrees", async ({ page, p
   expect(fetched).toBe(0);
   await pad.button("Fetch and run").click();
   await expect(pad.row("data", 1)).toHaveText("43");
+});
+
+test("without WebGPU, a drawing says what it needs", async ({ page, pad }) => {
+  await page.goto("./#example=drawing/triangle");
+  await pad.button("Play").click();
+  await expect(pad.results).toContainText("Only WebGPU draws with vertex and fragment shaders");
+});
+
+test("a picture is resized, expanded and saved", async ({ page, pad }) => {
+  await page.goto("./#example=pictures/ripples");
+  await pad.field("Picture size").selectOption("960 × 600");
+  await expect(pad.picture).toHaveAttribute("width", "960");
+  await pad.button("Expand").click();
+  await expect(pad.source).toBeHidden();
+  const [download] = await Promise.all([page.waitForEvent("download"), pad.button("Save").click()]);
+  expect(readFileSync(await download.path()).readUint32BE(16)).toBe(960);
+  await pad.button("Expand").click();
+  await expect(pad.source).toBeVisible();
 });

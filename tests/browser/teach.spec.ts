@@ -6,21 +6,7 @@ for (const file of readdirSync("examples/pictures").filter((name) => name.endsWi
   test(`${name} draws its thumbnail`, async ({ page, pad }) => {
     await page.goto(`./#example=pictures/${name}`);
     await expect(pad.picture).toBeVisible();
-    await pad.button("Inputs").click();
-    for (const [side, pixels] of [
-      ["width", "288"],
-      ["height", "162"],
-    ]) {
-      await pad.field(`Picture ${side}`).fill(pixels);
-      await page.keyboard.press("Enter");
-    }
-    await pad.button("Result").click();
-    await expect(pad.picture).toHaveAttribute("height", "162");
-    const address = await pad.picture.evaluate((canvas) => canvas.toDataURL());
-    expect(Buffer.from(address.split(",")[1], "base64")).toMatchSnapshot(["pictures", `${name}.png`], {
-      threshold: 0.02,
-      maxDiffPixelRatio: 0.002,
-    });
+    await pad.expectThumbnail("pictures", name, 0.002);
   });
 }
 

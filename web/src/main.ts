@@ -2,7 +2,7 @@
 
 import type { Message, SourceLine } from "./compiler/answers";
 import { compiler } from "./compiler/client";
-import { byId, fill } from "./dom";
+import { byId, fill, messageOf } from "./dom";
 import { Editor } from "./editor/editor";
 import { FileTabs } from "./editor/file-tabs";
 import { FlagsBar } from "./editor/flags-bar";
@@ -15,11 +15,11 @@ import { Workspace } from "./project/workspace";
 import { ResultsPanel } from "./results/panel";
 import { resultText } from "./results/report";
 import { showLesson } from "./shell/lesson";
-import { openDrafts, openGallery, openLessons } from "./shell/library";
 import { embedded, Navigation, pageAddress } from "./shell/navigation";
+import { notify } from "./shell/notice";
 import { setUpPanes, showPane } from "./shell/panes";
 import { applyPreferences, openSettings } from "./shell/settings";
-import { type Block, openShare } from "./shell/share";
+import type { Block } from "./shell/share";
 
 // The download begins here, while the rest of the page is set up. A failure shows at the first compile.
 compiler.call("about").catch(() => undefined);
@@ -31,6 +31,8 @@ document.body.classList.toggle("embed", embedded);
 const workspace = new Workspace(singleFile(""));
 const navigation = new Navigation(workspace);
 const messages: Record<"compile" | "run", Message[]> = { compile: [], run: [] };
+
+const firstOutput = Promise.withResolvers<void>();
 
 const goTo: GoTo = (location) => editor.goTo(location);
 const underline = (source: keyof typeof messages, list: Message[]): void => {
@@ -45,7 +47,9 @@ const outputs = new Outputs(workspace, {
   pointed: (line, reveal) => light(line, reveal, true),
   compiled(list, entryPoints) {
     underline("compile", list);
-    fill(byId("problems"), ...problemList(list, goTo));
+    const problems = byId("problems");
+    if (list.length > 0 || problems.firstChild) fill(problems, ...problemList(list, goTo));
+    firstOutput.resolve();
     if (entryPoints) flagsBar.offer(entryPoints);
   },
 });
@@ -55,6 +59,11 @@ new FileTabs(workspace);
 function light(line: SourceLine | undefined, reveal: boolean, fromOutput: boolean): void {
   editor.light(line, reveal && fromOutput);
   outputs.light(line, reveal && !fromOutput);
+}
+
+/** Uses a part of the page that the first screen does not need. */
+function later<Part>(loading: Promise<Part>, use: (part: Part) => void): void {
+  loading.then(use, (error: unknown) => notify(`A part of the page did not load. Reload it. (${messageOf(error)})`));
 }
 
 function share(): void {
@@ -69,23 +78,28 @@ function share(): void {
       rendered(outcome.diagnostics) + (outcome.result ? resultText(outcome.result) : ""),
     ]);
   }
-  void openShare(workspace.project, blocks);
+  later(import("./shell/share"), ({ openShare }) => void openShare(workspace.project, blocks));
 }
 
 workspace.onChange(({ project, opened, touches }) => {
   const { example, draft } = navigation;
-  if (touches("files")) document.title = `${(byId("title").textContent = titleOf(project, example))} – slangpad`;
+  const title = touches("files") && titleOf(project, example);
+  if (title !== false && title !== byId("title").textContent)
+    document.title = `${(byId("title").textContent = title)} – slangpad`;
   if (embedded)
     void encodeLink(project).then((link) => (byId<HTMLAnchorElement>("open-full").href = pageAddress() + link));
   if (!opened) return;
   showLesson(example);
   showPane("source");
-  if (example && !draft && example.section !== "lessons") void results.runner.preview();
+  if (!example || draft || example.tour) return;
+  if (example.picture) results.offer(example.picture);
+  // A bare visit downloads nothing to run with, and only the user starts the GPU.
+  if (location.hash && example.section !== "drawing") void results.runner.preview();
 });
 
-byId("open-examples").onclick = openGallery;
-byId("open-lessons").onclick = openLessons;
-byId("open-drafts").onclick = () => openDrafts(navigation);
+byId("open-examples").onclick = () => later(import("./shell/library"), ({ openGallery }) => openGallery());
+byId("open-lessons").onclick = () => later(import("./shell/library"), ({ openLessons }) => openLessons());
+byId("open-drafts").onclick = () => later(import("./shell/library"), ({ openDrafts }) => openDrafts(navigation));
 byId("open-settings").onclick = openSettings;
 byId("open-share").onclick = share;
 byId("run").onclick = () => results.run();
@@ -102,6 +116,8 @@ addEventListener("keydown", (event) => {
 
 await navigation.follow();
 
-// Without a service worker, as on a plain-HTTP address, the page works but not offline.
+// The service worker fetches all the rest, so it waits for the first screen. Without one, as on a plain-HTTP address,
+// the page works but not offline.
+await firstOutput.promise;
 if (import.meta.env.PROD && "serviceWorker" in navigator)
   navigator.serviceWorker.register("sw.js").catch(() => undefined);

@@ -95,6 +95,15 @@ fn textures_are_sampled() {
 }
 
 #[test]
+fn an_integer_texture_with_a_float_format_gives_the_bits() {
+    let text = "//TEST_INPUT: set bits = Texture2D(size=2, content=one)
+        //TEST_INPUT: set result = out ubuffer(data=[0], stride=4)
+        Texture2D<uint2> bits; RWStructuredBuffer<uint> result;
+        [numthreads(1, 1, 1)] void load() { result[0] = bits[uint2(1)].y; }";
+    assert_eq!(assert_agrees("bits", text, &[]).buffers[0].bytes, 1f32.to_le_bytes());
+}
+
+#[test]
 fn printing_keeps_signs_strings_and_frames() {
     let text = r#"[numthreads(1, 1, 1)] void say(uint i: SV_DispatchThreadID) {
         printf("%d %u %.2f %s %d\n", int(i) - 7, i + 4000000000u, float(i) - 0.25, "text", i == 0);

@@ -90,7 +90,7 @@ fn sphere(uniforms: &str, clip: &str) -> String {
 #[test]
 fn the_camera_suits_each_way_to_write_a_transform_and_near_hides_far() {
     let expected = draw(&sphere("float4x4 MVP;", "mul(MVP, at)"));
-    assert_pixel(&expected, [32, 32], [255, 186, 175]);
+    assert_pixel(&expected, [32, 32], [255, 181, 192]);
     assert_pixel(&expected, [3, 32], BACKGROUND);
     for (uniforms, clip) in [
         ("float4x4 worldViewProj;", "mul(at, worldViewProj)"),
@@ -103,7 +103,7 @@ fn the_camera_suits_each_way_to_write_a_transform_and_near_hides_far() {
 
 #[test]
 fn a_drag_turns_the_camera() {
-    let frame = Frame { drag: [0.5 / 3.0 * SIDE as f32, -0.4 / 3.0 * SIDE as f32], ..Frame::default() };
+    let frame = Frame { drag: [0.5 / 3.0 * SIDE as f32, -0.55 / 3.0 * SIDE as f32], ..Frame::default() };
     assert_pixel(
         &draw_frame(&request(&sphere("float4x4 mvp;", "mul(mvp, at)"), &[]), &frame),
         [32, 32],

@@ -41,7 +41,7 @@ impl Camera {
         let [width, height] = self.canvas.map(|side| side as f32);
         let [across, down] = frame.drag.map(|pixels| RADIANS_A_DRAG * pixels / height);
         let (sin_yaw, cos_yaw) = (0.5 + RADIANS_A_SECOND * frame.time - across).sin_cos();
-        let (sin_pitch, cos_pitch) = (0.4 + down).sin_cos();
+        let (sin_pitch, cos_pitch) = (0.55 + down).sin_cos();
         let back = [sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch];
         let view = [
             [cos_yaw, 0.0, -sin_yaw, 0.0],

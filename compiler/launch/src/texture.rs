@@ -87,6 +87,18 @@ impl Texture {
         bytes
     }
 
+    /// The texture as a shader of 32-bit `integer`s sees it. From a format of floats, CUDA gives it their bits.
+    pub(crate) fn seen_as(&mut self, integer: Scalar) {
+        if self.format.channel.is_float() {
+            let Texture { format, data, .. } = self;
+            let wide = |scalar| TexelFormat { channel: Channel { scalar, normalized: false }, ..*format };
+            // The data may be one channel that repeats.
+            let texels: Vec<u8> =
+                data.iter().cycle().take(data.len().next_multiple_of(format.size())).copied().collect();
+            (*data, *format) = (format.convert(&texels, wide(Scalar::Float)), wide(integer));
+        }
+    }
+
     pub fn byte_size(&self) -> u64 {
         (0..self.levels).map(|level| self.level_byte_size(level)).fold(0, u64::saturating_add)
     }

@@ -1,11 +1,17 @@
 /** Requests and answers, as the wasm crate and the server serialise them. */
 
-import type { Reflection } from "../output/reflection";
-import type { SourceFile } from "../project/project";
 import type { Adjustable, Input, Kernel, RunResult, Settings } from "./launch";
+import type { Reflection } from "./reflection";
+
+export interface SourceFile {
+  name: string;
+  text: string;
+}
 
 export interface Request {
+  /** Those that `args` names are compiled, or else the first. The rest can be imported and included. */
   files: SourceFile[];
+  /** slangc's flags. */
   args: string[];
   reflection?: boolean;
   ir?: boolean;
@@ -78,6 +84,8 @@ export interface Outline {
   adjustable: Adjustable[];
   kernels: Kernel[];
   draws: boolean;
+  /** Whether it has vertex or fragment shaders, which only WebGPU runs. */
+  rasterizes: boolean;
   /** Whether a frame can depend on the frames before it. */
   stateful: boolean;
 }

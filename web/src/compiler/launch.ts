@@ -1,9 +1,8 @@
 /** The launch plan and the run result, as `slangpad-launch` serialises them. */
 
-import type { Inputs, Pattern } from "../project/project";
-
 export type Scalar = "bool" | `${"int" | "uint"}${8 | 16 | 32 | 64}` | "half" | "float" | "double";
 export type Triple = [number, number, number];
+export type Pattern = "zeros" | "ones" | "index" | { random: { seed: number } };
 
 export interface Column {
   name: string;
@@ -36,7 +35,11 @@ export interface Asset {
   size?: [number, number];
 }
 
-export interface Settings extends Inputs {
+export interface Settings {
+  groups?: Triple;
+  canvas?: [number, number];
+  buffers?: Record<string, { count: number; pattern: Pattern }>;
+  uniforms?: Record<string, number[]>;
   assets?: Record<string, Asset>;
 }
 
@@ -55,7 +58,8 @@ export interface Input {
     | "mouse"
     | { key: string }
     | { slider: { default: number; min: number; max: number } }
-    | { color: { default: Triple } };
+    | { color: { default: Triple } }
+    | { camera: object };
 }
 
 export interface Kernel {
@@ -67,9 +71,13 @@ export interface Frame {
   index: number;
   time: number;
   mouse: [number, number, number, number];
+  drag: [number, number];
   keys: string[];
   controls: Record<string, number[]>;
 }
+
+/** What the user does to the picture. */
+export type PictureInput = Pick<Frame, "mouse" | "drag" | "keys">;
 
 export interface Thread {
   group: Triple;

@@ -50,6 +50,8 @@ export class Editor {
         indentWithTab,
       ]),
       litLines((line, reveal) => pointed(line === undefined ? undefined : { file: this.file, line }, reveal)),
+      // The list of problems grows from below, and must not cover the line that is being typed.
+      EditorView.cursorScrollMargin.of({ x: 5, y: 80 }),
       EditorView.contentAttributes.of({ "aria-label": "Slang source" }),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && this.edited(state.doc.toString())),
     ];

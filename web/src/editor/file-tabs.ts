@@ -1,11 +1,13 @@
 /** The project's files as tabs: open, add, rename, remove, reorder by dragging, and drop in from the desktop. */
 
+import type { SourceFile } from "../compiler/answers";
 import { button, byId, el, fill, messageOf } from "../dom";
-import { FILE_LIMIT, openFile, plainText, SIZE_LIMIT, type SourceFile } from "../project/project";
+import { FILE_LIMIT, openFile, plainText, SIZE_LIMIT } from "../project/project";
 import type { Workspace } from "../project/workspace";
 import { notify } from "../shell/notice";
 
 const DRAGGED_TAB = "application/x-slangpad-file";
+const ENTRY_POINT = /\[\s*(numthreads|shader)\s*\(|\bvoid\s+(main|mainImage|printMain)\s*\(/i;
 
 export class FileTabs {
   private readonly strip = byId("files");
@@ -20,7 +22,7 @@ export class FileTabs {
     });
     addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
     // In the capture phase, or the editor would paste the file's text at the cursor.
-    addEventListener("drop", (event) => this.dropFiles(event), true);
+    addEventListener("drop", (event) => void this.dropFiles(event), true);
   }
 
   private get files(): SourceFile[] {
@@ -48,7 +50,9 @@ export class FileTabs {
   private tab(name: string, open: boolean): HTMLButtonElement {
     const tab = button(name, () => (open ? this.rename(tab, name) : this.workspace.show({ file: name })), {
       ariaPressed: String(open),
-      title: open ? "Rename" : "",
+      title: [name === this.files[0]?.name && "The first file is the one compiled.", open && "Click to rename."]
+        .filter(Boolean)
+        .join(" "),
       draggable: true,
       ondragstart: (event) => event.dataTransfer?.setData(DRAGGED_TAB, name),
       ondragover: (event) => event.preventDefault(),
@@ -58,11 +62,11 @@ export class FileTabs {
   }
 
   /** A name that is taken gets a number, so that no file is ever replaced. */
-  private add({ name: wanted, text }: SourceFile): void {
+  private add({ name: wanted, text }: SourceFile, place = this.files.length): void {
     if (this.files.length >= FILE_LIMIT) return notify(`A project holds at most ${FILE_LIMIT} files.`);
     let name = wanted;
     for (let n = 2; this.files.some((file) => file.name === name); n++) name = wanted.replace(/(\.[^.]*)?$/, `${n}$1`);
-    this.set([...this.files, { name, text }], name);
+    this.set(this.files.toSpliced(place, 0, { name, text }), name);
   }
 
   private remove(name: string): void {
@@ -102,14 +106,15 @@ export class FileTabs {
     field.setSelectionRange(0, old.replace(/\.[^.]*$/, "").length);
   }
 
-  private dropFiles(event: DragEvent): void {
+  /** The first file is the one compiled, so a whole program goes there, and a module after the others. */
+  private async dropFiles(event: DragEvent): Promise<void> {
     const dropped = [...(event.dataTransfer?.files ?? [])];
     if (dropped.length === 0) return;
     event.preventDefault();
     event.stopPropagation();
     for (const file of dropped) {
-      read(file).then(
-        (text) => this.add({ name: file.name, text }),
+      await read(file).then(
+        (text) => this.add({ name: file.name, text }, ENTRY_POINT.test(text) ? 0 : undefined),
         (error: unknown) => notify(`${file.name} was not opened. ${messageOf(error)}`),
       );
     }
@@ -125,6 +130,6 @@ async function read(file: File): Promise<string> {
     reader.onerror = () => reject(reader.error);
     reader.readAsText(file);
   });
-  if (text.includes("\0")) throw new Error("It is not a text file.");
+  if (text.includes("\0")) throw new Error("It is not text, or it is UTF-16 without a byte order mark.");
   return plainText(text);
 }

@@ -117,9 +117,8 @@ function signatureHelp(ask: Ask): Extension {
     EditorView.updateListener.of(({ view, state, docChanged, selectionSet }) => {
       const { head } = state.selection.main;
       const opens = docChanged && /(\(\w?|,\s?)$/.test(state.sliceDoc(Math.max(0, head - 2), head));
-      // The workspace learns of the edit from another listener, so the question waits for that.
-      if (opens || ((docChanged || selectionSet) && state.field(signatureField)))
-        queueMicrotask(() => void refresh(view));
+      // The question waits for the workspace to learn of the edit, and goes to the compiler after the translation.
+      if (opens || ((docChanged || selectionSet) && state.field(signatureField))) setTimeout(() => void refresh(view));
     }),
   ];
 }

@@ -36,6 +36,13 @@ export class CodeView {
     if (text !== old) this.view.dispatch({ changes });
   }
 
+  scrollTo(line: number): void {
+    const { doc } = this.view.state;
+    this.view.dispatch({
+      effects: EditorView.scrollIntoView(doc.line(Math.min(line, doc.lines)).from, { y: "start" }),
+    });
+  }
+
   light(lines: number[], reveal: boolean): void {
     light(this.view, lines, reveal);
   }

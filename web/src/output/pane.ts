@@ -1,7 +1,7 @@
 /** One output pane: a target's code, its reflection, or the IR after one of its passes. */
 
 import { type Compiled, hasErrors, type SourceLine } from "../compiler/answers";
-import { button, type Choices, el, fill, hint, select, setOptions, tabs } from "../dom";
+import { button, type Child, type Choices, el, fill, hint, select, setOptions, tabs } from "../dom";
 import type { PointedAtSource } from "../editor/editor";
 import { assembly, cLike } from "../editor/languages";
 import { copyButton } from "../shell/clipboard";
@@ -13,6 +13,10 @@ const FORMS = [
   ["reflection", "Reflection"],
   ["ir", "IR"],
 ] as const;
+
+/** The error for what a target cannot do. */
+const UNAVAILABLE = "E36107";
+const HELPER_LINES = 6;
 
 export interface Choice {
   target: string;
@@ -97,26 +101,47 @@ export class OutputPane {
   /** After an error, the last good output stays, dimmed, so that half-typed code does not blank the pane. */
   show(compiled: Compiled | undefined): void {
     if (compiled && !hasErrors(compiled.diagnostics)) {
+      const isFirst = !this.compiled;
       this.compiled = compiled;
       const passes = compiled.ir.map(({ pass }, index) => [String(index), pass] as const);
-      setOptions(this.passMenu, passes, this.passMenu.value);
+      if (passes.length > 0) setOptions(this.passMenu, passes, this.passMenu.value);
       this.draw();
-    } else if (this.compiled) this.setStale(true);
+      if (isFirst) this.code.scrollTo(this.firstOwnLine());
+    } else if (compiled && this.lacksStage(compiled)) this.offerShadingTargets();
+    else if (this.compiled) this.setStale(true);
     else this.explain("The output will appear here once the errors are mended.");
   }
 
-  explain(text: string): void {
+  /** Past the helpers, if so many come before the user's own code that they would fill the pane. */
+  private firstOwnLine(): number {
+    const index = this.sourceMap.findIndex(Boolean);
+    return index > HELPER_LINES ? index + 1 : 1;
+  }
+
+  private lacksStage({ diagnostics, entryPoints }: Compiled): boolean {
+    const draws = entryPoints.some(({ stage }) => stage === "vertex" || stage === "fragment");
+    return draws && /^(cuda|ptx|cpp)$/.test(this.choice.target) && diagnostics.some(({ code }) => code === UNAVAILABLE);
+  }
+
+  private offerShadingTargets(): void {
+    const offer = (target: string): HTMLElement =>
+      button(`Show ${target.toUpperCase()}`, () => this.choose({ target }));
+    const offers = el("div", { className: "options" }, ...["hlsl", "glsl", "wgsl"].map(offer));
+    this.explain("This target has no vertex or fragment shaders. Run still draws them, on WebGPU.", offers);
+  }
+
+  explain(text: string, more?: Child): void {
     this.compiled = undefined;
     this.code.show("", cLike);
-    this.showSheet(hint(text));
+    this.showSheet(hint(text), more);
   }
 
   setStale(stale: boolean): void {
     this.element.classList.toggle("stale", stale);
   }
 
-  private showSheet(...contents: (HTMLElement | false)[]): void {
-    fill(this.sheet, ...contents);
+  private showSheet(...contents: Child[]): void {
+    if (contents.length > 0 || this.sheet.firstChild) fill(this.sheet, ...contents);
     this.sheet.hidden = contents.length === 0;
     this.code.element.hidden = contents.length > 0;
     this.setStale(false);

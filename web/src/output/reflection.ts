@@ -1,44 +1,7 @@
 /** Reflection, in slangc's JSON schema, as a table of bindings and a picture of each buffer's bytes. */
 
+import type { Binding, ReflectedType, Reflection, Variable } from "../compiler/reflection";
 import { el, hint, table } from "../dom";
-
-interface Binding {
-  kind: string;
-  index?: number;
-  space?: number;
-  count?: number | string;
-  offset?: number;
-  size?: number;
-}
-
-interface Variable {
-  name?: string;
-  semanticName?: string;
-  binding?: Binding;
-  bindings?: Binding[];
-  type: ReflectedType;
-}
-
-interface ReflectedType {
-  kind: string;
-  name?: string;
-  scalarType?: string;
-  baseShape?: string;
-  access?: string;
-  elementCount?: number;
-  rowCount?: number;
-  columnCount?: number;
-  uniformStride?: number;
-  elementType?: ReflectedType;
-  resultType?: ReflectedType;
-  fields?: Variable[];
-  sizes?: { kind: string; value: number; alignment?: number }[];
-}
-
-export interface Reflection {
-  parameters: Variable[];
-  entryPoints?: { name: string; stage: string; threadGroupSize?: number[]; parameters?: Variable[] }[];
-}
 
 /** A run of bytes. One with no name is padding. */
 interface Run {

@@ -1,6 +1,7 @@
 /** What a draft or a link holds. The schema checks whatever comes from storage or from an address. */
 
 import * as v from "valibot";
+import type { SourceFile } from "../compiler/answers";
 
 /** The most source text, in bytes, that a link or a dropped file may hold. */
 export const SIZE_LIMIT = 1 << 20;
@@ -45,9 +46,7 @@ export const projectSchema = v.object({
 });
 
 export type Project = v.InferOutput<typeof projectSchema>;
-export type SourceFile = Project["files"][number];
 export type Inputs = Project["inputs"];
-export type Pattern = v.InferOutput<typeof pattern>;
 export type View = Project["view"];
 
 /** Checks a project and fills in its defaults. Text is stored as the editor holds it: no BOM, and LF line ends. */

@@ -30,11 +30,13 @@ function colourPicker(name: string, colour: number[], change: Change): HTMLEleme
 
 export function controlFields(inputs: Input[], workspace: Workspace): HTMLElement[] {
   return inputs.flatMap(({ name, source }) => {
-    const chosen = workspace.project.controls[name];
+    const { controls } = workspace.project;
+    const chosen = Object.hasOwn(controls, name) ? controls[name] : undefined;
     const change: Change = (values) =>
       workspace.update({ controls: { ...workspace.project.controls, [name]: values } });
-    if (typeof source === "string" || "key" in source) return [];
+    if (typeof source === "string") return [];
     if ("color" in source) return colourPicker(name, chosen ?? source.color.default, change);
+    if (!("slider" in source)) return [];
     return slider(name, chosen?.[0] ?? source.slider.default, source.slider.min, source.slider.max, change);
   });
 }

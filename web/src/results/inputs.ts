@@ -1,8 +1,8 @@
 /** The inputs panel: whatever the source leaves open, such as buffer sizes, uniforms and the dispatch size. */
 
-import type { Adjustable } from "../compiler/launch";
+import type { Adjustable, Pattern } from "../compiler/launch";
 import { button, type Child, el, hint, numberField, select } from "../dom";
-import type { Inputs, Pattern } from "../project/project";
+import type { Inputs } from "../project/project";
 import type { Workspace } from "../project/workspace";
 
 const PATTERNS = [

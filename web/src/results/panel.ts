@@ -2,20 +2,20 @@
 
 import { coalesce } from "../coalesce";
 import type { Message, Outcome, Outline } from "../compiler/answers";
-import { compiler } from "../compiler/client";
-import type { Frame } from "../compiler/launch";
+import type { PictureInput } from "../compiler/launch";
 import { requestOf } from "../compiler/request";
 import { button, byId, el, fill, hint, messageOf, numberField, setOptions, tabs } from "../dom";
 import { type GoTo, problemList } from "../editor/problems";
 import type { View } from "../project/project";
 import type { Change, Workspace } from "../project/workspace";
-import type { Backend } from "../run/backend";
+import { type Backend, runWorker } from "../run/backend";
 import { backends } from "../run/backends";
 import { isAnimated, Runner, type RunView } from "../run/runner";
 import { showPane } from "../shell/panes";
 import { CompareSheet } from "./compare-sheet";
 import { controlFields } from "./controls";
 import { inputsSheet } from "./inputs";
+import { PictureTools } from "./picture-tools";
 import { ResultSheet } from "./result-sheet";
 import { StatusLine } from "./status-line";
 import { TraceSheet } from "./trace-sheet";
@@ -38,6 +38,7 @@ export class ResultsPanel implements RunView {
   /** The last run, until an edit outdates it. */
   last: { outcome: Outcome; backend: Backend | undefined } | undefined;
   private readonly result: ResultSheet;
+  private readonly tools: PictureTools;
   private readonly trace: TraceSheet;
   private readonly compare: CompareSheet;
   private readonly inputs = el("div", { className: "sheet" });
@@ -55,6 +56,7 @@ export class ResultsPanel implements RunView {
   ) {
     this.runner = new Runner(workspace, this);
     this.result = new ResultSheet(listener.goTo);
+    this.tools = new PictureTools(workspace, this.result.picture.canvas);
     this.trace = new TraceSheet(workspace, this.runner, listener.goTo);
     this.compare = new CompareSheet(this.runner, listener.goTo);
     byId("stop").onclick = () => this.runner.stop();
@@ -71,6 +73,10 @@ export class ResultsPanel implements RunView {
     this.workspace.show({ results: "result" });
     showPane("results");
     void this.runner.run();
+  }
+
+  offer(picture: string): void {
+    this.result.offer(picture, () => this.run());
   }
 
   private follow({ project, opened, touches }: Change): void {
@@ -90,13 +96,15 @@ export class ResultsPanel implements RunView {
     this.runner.reset();
     this.last = this.outline = undefined;
     this.drawnControls = "";
-    this.checkBox.checked = true;
+    Object.assign(this.checkBox, { checked: true, disabled: false });
     fill(this.result.controls);
+    this.tools.show(undefined, false);
     for (const part of [this.result, this.trace, this.compare, this.status]) part.clear();
     this.listener.reported([]);
   }
 
   private outdate(picturesOnly: boolean): void {
+    this.result.withdrawOffer();
     if (this.last) this.status.outdated();
     this.last = undefined;
     this.listener.reported([]);
@@ -128,7 +136,7 @@ export class ResultsPanel implements RunView {
 
   private async drawInputs(): Promise<void> {
     try {
-      const { outline, diagnostics } = await compiler.call("plan", await requestOf(this.workspace.project));
+      const { outline, diagnostics } = await runWorker.call("plan", await requestOf(this.workspace.project));
       const problems = problemList(diagnostics, this.listener.goTo);
       fill(this.inputs, ...(outline ? [] : problems), ...inputsSheet(outline?.adjustable, this.workspace));
     } catch (error) {
@@ -138,7 +146,8 @@ export class ResultsPanel implements RunView {
 
   planned(outline: Outline): void {
     this.outline = outline;
-    this.checkBox.checked = this.runner.check ?? !outline.draws;
+    this.checkBox.checked = !outline.rasterizes && (this.runner.check ?? !outline.draws);
+    this.checkBox.disabled = outline.rasterizes;
   }
 
   /** A back end that cannot animate gets fields to choose its one frame. */
@@ -197,12 +206,13 @@ export class ResultsPanel implements RunView {
     if (!backend) this.workspace.show({ results: "result" });
     if (backend && this.outline) this.drawControls(this.outline, backend);
     this.result.show(outcome);
+    this.tools.show(outcome.result?.image, this.outline?.adjustable.some((item) => "canvas" in item) ?? false);
     const animated = this.outline && isAnimated(this.outline);
     this.status.finished(outcome, backend, checked, animated ? this.runner.clock.index : undefined);
     this.listener.reported(backend ? outcome.diagnostics : []);
   }
 
-  takeInput(): Pick<Frame, "mouse" | "keys"> {
+  takeInput(): PictureInput {
     return this.result.picture.takeInput();
   }
 }

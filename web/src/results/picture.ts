@@ -1,6 +1,6 @@
 /** The picture that a program draws, and the mouse and keys that it reads. */
 
-import type { Frame, Image } from "../compiler/launch";
+import type { Frame, Image, PictureInput } from "../compiler/launch";
 import { el } from "../dom";
 
 export class Picture {
@@ -15,6 +15,7 @@ export class Picture {
   onPick: ((x: number, y: number) => void) | undefined;
   private position: [number, number] = [0, 0];
   private clicked: [number, number] = [0, 0];
+  private drag: [number, number] = [0, 0];
   private held = false;
   private justClicked = false;
   /** The `key` of each `code` that is down. */
@@ -22,15 +23,21 @@ export class Picture {
 
   constructor() {
     const { canvas } = this;
+    let last = { clientX: 0, clientY: 0 };
     canvas.onpointerdown = (event) => {
       const pixel = this.pixelAt(event);
       if (this.onPick) return this.onPick(...pixel);
       canvas.setPointerCapture(event.pointerId);
       this.position = this.clicked = pixel;
       this.held = this.justClicked = true;
+      last = event;
     };
     canvas.onpointermove = (event) => {
-      if (this.held) this.position = this.pixelAt(event);
+      if (!this.held) return;
+      const [scale, [x, y]] = [canvas.width / canvas.clientWidth, this.drag];
+      this.drag = [x + scale * (event.clientX - last.clientX), y + scale * (event.clientY - last.clientY)];
+      this.position = this.pixelAt(event);
+      last = event;
     };
     canvas.onlostpointercapture = () => (this.held = false);
     canvas.onkeydown = (event) => {
@@ -39,6 +46,11 @@ export class Picture {
     };
     canvas.onkeyup = (event) => this.keys.delete(event.code);
     canvas.onblur = () => this.keys.clear();
+  }
+
+  /** Forgets what the user did to the last program's picture. */
+  reset(): void {
+    this.position = this.clicked = this.drag = [0, 0];
   }
 
   show(image: Image | null | undefined): void {
@@ -53,7 +65,7 @@ export class Picture {
   }
 
   /** The input for the next frame. A click counts as new in one frame alone. */
-  takeInput(): Pick<Frame, "mouse" | "keys"> {
+  takeInput(): PictureInput {
     const signed = (value: number, positive: boolean): number => (positive ? Math.max(value, 0.5) : -value);
     const [x, y] = this.clicked;
     const mouse: Frame["mouse"] = [
@@ -62,7 +74,7 @@ export class Picture {
       signed(y, this.justClicked),
     ];
     this.justClicked = false;
-    return { mouse, keys: [...this.keys].flat() };
+    return { mouse, drag: this.drag, keys: [...this.keys].flat() };
   }
 
   private pixelAt({ offsetX, offsetY }: PointerEvent): [number, number] {

@@ -1,7 +1,7 @@
 /** What a run gave: its faults, its picture, its printed text, its buffers and its kernels' statistics. */
 
 import type { KernelStatistics, Outcome } from "../compiler/answers";
-import { type Child, el, fill, hint, table } from "../dom";
+import { button, type Child, el, fill, hint, table } from "../dom";
 import { type GoTo, problemList } from "../editor/problems";
 import { BufferCard } from "./buffer-card";
 import { Picture } from "./picture";
@@ -47,7 +47,19 @@ export class ResultSheet {
     fill(this.messages, ...contents);
   }
 
+  /** A still of the picture, which stands for it until a run shows something. */
+  offer(picture: string, run: () => void): void {
+    const poster = button("", run, { className: "poster", ariaLabel: "Play" });
+    this.say(fill(poster, el("img", { src: picture, alt: "" })));
+  }
+
+  /** An edit outdates the still. */
+  withdrawOffer(): void {
+    if (this.messages.querySelector(".poster")) this.clear();
+  }
+
   clear(): void {
+    this.picture.reset();
     this.show({ diagnostics: [], result: null });
     this.say(hint("Press Run to see the program's buffers, printed text and picture here."));
   }

@@ -1,8 +1,11 @@
 /** What every back end offers the page. To add one, implement `Backend` and list it in backends.ts. */
 
 import type { Outcome, Request } from "../compiler/answers";
-import { compiler } from "../compiler/client";
+import { CompilerClient } from "../compiler/client";
 import type { Frame, Thread } from "../compiler/launch";
+
+/** Plans and CPU runs have a worker of their own, so that they never delay a keystroke. */
+export const runWorker = new CompilerClient();
 
 export interface Job {
   request: Request;
@@ -39,7 +42,7 @@ export function localBackend(id: string, name: string, load: (job: Job) => Promi
     id,
     name,
     async run(job, frame) {
-      const frames = job.stateful ? await compiler.call("leadUp", frame) : [frame];
+      const frames = job.stateful ? await runWorker.call("leadUp", frame) : [frame];
       return (await load(job))(frames);
     },
     async open(job) {

@@ -25,9 +25,18 @@ export const backends: Promise<Backend[]> = Promise.all([cuda(), webGpu(), cpu])
 );
 
 /** The back end that `wanted` names if it is here; otherwise the best that takes the program and can play it. */
-export async function chooseBackend(wanted: string, job: Job, animated: boolean): Promise<Backend> {
+export async function chooseBackend(
+  wanted: string,
+  job: Job,
+  rasterizes: boolean,
+  animated: boolean,
+): Promise<Backend> {
   const all = await backends;
-  const named = all.find(({ id }) => id === wanted);
+  if (rasterizes && !all.some(({ id }) => id === "webgpu"))
+    throw new Error(
+      "Only WebGPU draws with vertex and fragment shaders, and this browser offers none. It needs HTTPS or localhost, and a supported GPU.",
+    );
+  const named = all.find(({ id }) => id === wanted) ?? all.find(({ id }) => rasterizes && id === "webgpu");
   if (named) return named;
   for (const backend of all) {
     if ((!animated || backend.open) && ((await backend.accepts?.(job)) ?? true)) return backend;

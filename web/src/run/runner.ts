@@ -4,13 +4,12 @@
  */
 
 import { type Outcome, type Outline, plainError } from "../compiler/answers";
-import { compiler } from "../compiler/client";
-import type { Frame } from "../compiler/launch";
+import type { Frame, PictureInput } from "../compiler/launch";
 import { requestOf } from "../compiler/request";
 import { messageOf } from "../dom";
 import type { Workspace } from "../project/workspace";
 import { assetsFor, loadAsset, missingAssets } from "./assets";
-import type { Backend, Job } from "./backend";
+import { type Backend, type Job, runWorker } from "./backend";
 import { chooseBackend } from "./backends";
 import { cpu } from "./cpu";
 
@@ -23,11 +22,14 @@ export interface RunView {
   askToLoad(urls: string[], signal: AbortSignal): Promise<void>;
   /** `backend` is missing if the program never reached one. */
   show(outcome: Outcome, backend?: Backend, checked?: boolean): void;
-  takeInput(): Pick<Frame, "mouse" | "keys">;
+  takeInput(): PictureInput;
 }
 
 export function isAnimated({ inputs, draws, stateful }: Outline): boolean {
-  return (draws && stateful) || inputs.some(({ source }) => typeof source === "string" || "key" in source);
+  return (
+    (draws && stateful) ||
+    inputs.some(({ source }) => typeof source === "string" || "key" in source || "camera" in source)
+  );
 }
 
 export class Runner {
@@ -64,7 +66,7 @@ export class Runner {
   /** Runs from the start on the chosen back end. One that cannot animate gives the frame on the clock. */
   run(): Promise<void> {
     return this.withJob(async (job, outline) => {
-      const backend = await chooseBackend(this.workspace.project.backend, job, isAnimated(outline));
+      const backend = await chooseBackend(this.workspace.project.backend, job, outline.rasterizes, isAnimated(outline));
       job.signal.throwIfAborted();
       if (backend.open) this.clock = { index: 0, time: 0 };
       await this.present(job, outline, backend, true);
@@ -98,7 +100,7 @@ export class Runner {
     this.view.busy(quiet && this.playing ? "playing" : "working");
     try {
       const request = await requestOf(this.workspace.project);
-      const { outline, diagnostics } = await compiler.call("plan", request);
+      const { outline, diagnostics } = await runWorker.call("plan", request);
       signal.throwIfAborted();
       if (!outline) return quiet ? undefined : this.view.show({ diagnostics, result: null });
       this.view.planned(outline);

@@ -2,9 +2,8 @@
 
 import type { GpuRun } from "../../gpu/pkg/slangpad_web_gpu";
 import type { Outcome } from "../compiler/answers";
-import { compiler } from "../compiler/client";
 import type { Frame, RunResult } from "../compiler/launch";
-import { type Backend, type Job, localBackend, type RunFrames } from "./backend";
+import { type Backend, type Job, localBackend, type RunFrames, runWorker } from "./backend";
 
 async function openRun(launch: unknown): Promise<GpuRun> {
   const runner = await import("../../gpu/pkg/slangpad_web_gpu");
@@ -17,7 +16,7 @@ let opening: Promise<unknown> = Promise.resolve();
 
 async function load({ request, signal, progress }: Job): Promise<RunFrames> {
   const started = performance.now();
-  const { diagnostics, launch } = await compiler.call("prepareWebGpu", request);
+  const { diagnostics, launch } = await runWorker.call("prepareWebGpu", request);
   if (!launch) return () => Promise.resolve({ diagnostics, result: null });
   const opened = opening.then(() => (signal.throwIfAborted(), openRun(launch)));
   opening = opened.catch(() => undefined);

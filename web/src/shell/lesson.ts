@@ -1,23 +1,22 @@
 /** The text of a lesson, above the editor. */
 
 import { byId, el, fill, prose } from "../dom";
-import { type Example, exampleAddress, lessons } from "../project/examples";
+import type { Example } from "../project/example";
 
 /** Shows nothing unless `example` is a lesson. */
 export function showLesson(example: Example | undefined): void {
   const panel = byId("lesson");
-  const index = example ? lessons.indexOf(example) : -1;
-  panel.hidden = index < 0;
-  if (!example || index < 0) return;
-  const step = (lesson: Example | undefined, label: string): HTMLElement | undefined =>
-    lesson && el("a", { href: exampleAddress(lesson) }, label);
+  panel.hidden = !example?.tour;
+  if (!example?.tour) return;
+  const { number, length, back, next } = example.tour;
   const header = el(
     "header",
     {},
     el("h2", {}, example.title),
-    el("span", { className: "muted" }, `${index + 1} of ${lessons.length}`),
-    step(lessons[index - 1], "Back"),
-    step(lessons[index + 1], "Next"),
+    el("span", { className: "muted" }, `${number} of ${length}`),
+    back && el("a", { href: back }, "Back"),
+    next && el("a", { href: next }, "Next"),
   );
   fill(panel, header, ...example.paragraphs.map((paragraph) => el("p", {}, ...prose(paragraph))));
+  panel.scrollTop = 0;
 }

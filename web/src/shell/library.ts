@@ -1,14 +1,16 @@
 /** The dialogs that open something: the gallery, the lessons and the drafts. */
 
 import { button, el, fill, hint, prose } from "../dom";
+import { examples, lessons } from "../project/catalog";
 import { deleteDraft, type Draft, listDrafts } from "../project/drafts";
-import { type Example, exampleAddress, examples, findExample, lessons } from "../project/examples";
+import { type Example, exampleAddress } from "../project/example";
 import { singleFile, titleOf } from "../project/project";
 import { openDialog } from "./dialog";
 import type { Navigation } from "./navigation";
 
 const SECTIONS = [
   ["pictures", "Pictures"],
+  ["drawing", "Vertex and fragment shaders"],
   ["algorithms", "Parallel algorithms"],
   ["language", "The language"],
 ] as const;
@@ -27,7 +29,7 @@ function card(example: Example, title: string, summary: string): HTMLElement {
   const link = el(
     "a",
     { href: exampleAddress(example), onclick: () => link.closest("dialog")?.close() },
-    example.picture && el("img", { src: example.picture, alt: "" }),
+    example.picture && el("img", { src: example.picture, alt: "", loading: "lazy" }),
     el("b", {}, title),
     el("p", { className: "muted" }, ...prose(summary)),
   );
@@ -50,13 +52,17 @@ export function openLessons(): void {
 }
 
 export function openDrafts(navigation: Navigation): void {
+  navigation.save();
   const list = el("div", { className: "drafts" });
   const closing = (action: () => void) => (): void => {
     dialog.close();
     action();
   };
   const row = (draft: Draft): HTMLElement => {
-    const title = titleOf(draft.project, findExample(draft.origin));
+    const title = titleOf(
+      draft.project,
+      examples.find(({ id }) => id === draft.origin),
+    );
     const remove = (): void => {
       if (!confirm(`Delete the draft "${title}"?`)) return;
       deleteDraft(draft.id);

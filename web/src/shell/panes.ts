@@ -13,6 +13,13 @@ const press = tabs(byId("pane-tabs"), PANES, showPane);
 export function showPane(pane: (typeof PANES)[number][0]): void {
   document.body.dataset.pane = pane;
   press(pane);
+  if (pane !== "results") expand(false);
+}
+
+/** Gives the results the whole of a wide screen. */
+function expand(expanded: boolean): void {
+  byId("expand").ariaPressed = String(expanded);
+  document.body.classList.toggle("expanded", expanded);
 }
 
 function splitter(handle: HTMLElement, parent: HTMLElement, vertical: boolean, start: number): void {
@@ -21,7 +28,7 @@ function splitter(handle: HTMLElement, parent: HTMLElement, vertical: boolean, s
     parent.style.setProperty("--split", `${handle.ariaValueNow}%`);
   };
   Object.assign(handle, { role: "separator", tabIndex: 0, ariaOrientation: vertical ? "vertical" : "horizontal" });
-  move(start);
+  handle.ariaValueNow = String(start);
   handle.onpointerdown = (event) => {
     event.preventDefault();
     handle.setPointerCapture(event.pointerId);
@@ -39,5 +46,6 @@ function splitter(handle: HTMLElement, parent: HTMLElement, vertical: boolean, s
 export function setUpPanes(): void {
   splitter(byId("column-splitter"), byId("columns"), true, 50);
   splitter(byId("row-splitter"), byId("rows"), false, 46);
+  byId("expand").onclick = () => expand(!document.body.classList.contains("expanded"));
   showPane("source");
 }

@@ -69,6 +69,9 @@ impl<'j, 'a> Job<'j, 'a> {
         if backend == Backend::WebGpu {
             self.accept(slangpad_passes::storage_blocks_to_buffers(&mut module))?;
         }
+        if dialect == Dialect::Wgsl {
+            slangpad_passes::shading::narrow_unread_textures(&mut module);
+        }
         let settings = Settings {
             groups: self.request.settings.groups.or(self.options.dispatch),
             ..self.request.settings.clone()

@@ -8,7 +8,7 @@ use slangpad_source::{Diagnostic, Span};
 
 use super::{Binding, Bound, Repack, Usage};
 use crate::build::COUNTER_OFFSET;
-use crate::{Part, Plan, ResourceId, ResourceKind, Sampler, Shapes};
+use crate::{Part, Plan, ResourceId, ResourceKind, Sampler, Scalar, Shapes};
 
 type Walked = Result<(), Diagnostic>;
 
@@ -16,7 +16,7 @@ type Walked = Result<(), Diagnostic>;
 pub(super) fn list(
     module: &Module,
     layout: &ProgramLayout,
-    plan: &Plan,
+    plan: &mut Plan,
     printing: Option<(GlobalId, ResourceId)>,
 ) -> Result<Vec<Binding>, Diagnostic> {
     let shapes = |rules: Rules| Shapes { types: module.types.clone(), memory: Memory::new(rules) };
@@ -27,6 +27,7 @@ pub(super) fn list(
         storage: shapes(layout.options.storage_rules(DataLayout::Default)),
         stages: module.entry_points.iter().map(|entry_point| entry_point.stage).collect(),
         bindings: Vec::new(),
+        integer_textures: Vec::new(),
         kernels: Vec::new(),
         span: Span::NOWHERE,
     };
@@ -65,7 +66,13 @@ pub(super) fn list(
         }
         walker.block(slot(layout.entry_points[index].buffer).as_ref(), Some(block), repack);
     }
-    Ok(walker.bindings)
+    let Walker { bindings, integer_textures, .. } = walker;
+    for (id, integer) in integer_textures {
+        if let ResourceKind::Texture(texture) = &mut plan.resources[id.index()].kind {
+            texture.seen_as(integer);
+        }
+    }
+    Ok(bindings)
 }
 
 /// For each global, the entry points that can reach it.
@@ -92,6 +99,8 @@ struct Walker<'a> {
     /// Of each entry point.
     stages: Vec<Stage>,
     bindings: Vec<Binding>,
+    /// The textures that shaders read as integers, and of which type.
+    integer_textures: Vec<(ResourceId, Scalar)>,
     /// The users and the span of the parameter being walked.
     kernels: Vec<usize>,
     span: Span,
@@ -151,6 +160,11 @@ impl Walker<'_> {
                     Access::Write => Usage::Write,
                     _ => Usage::ReadWrite,
                 };
+                if let (Usage::Read, Some(integer @ (Scalar::Int32 | Scalar::Uint32))) =
+                    (usage, types.scalar_of(texture.element).map(Scalar::from))
+                {
+                    self.integer_textures.push((id, integer));
+                }
                 self.bind(slots.first(), Bound::Texture { id, usage });
                 let sampler = plan.texture(id).map(|texture| texture.sampler).unwrap_or_default();
                 self.bind(slots.get(1).filter(|_| texture.combined), Bound::Sampler(sampler));

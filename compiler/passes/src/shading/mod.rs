@@ -28,6 +28,7 @@ mod specialize;
 mod split;
 mod stage_io;
 mod system_values;
+mod write_only;
 
 pub use addresses::addresses_to_integers;
 pub use arithmetic::legalize_arithmetic;
@@ -50,3 +51,4 @@ pub use signature::globals_to_signature;
 pub use small_integers::widen_small_integers;
 pub use specialize::{Passable, specialize_arguments};
 pub use stage_io::declare_stage_io;
+pub use write_only::narrow_unread_textures;
