@@ -218,33 +218,45 @@ impl Function {
     }
 
     /// Visits the instructions of `block` in order, each one before the blocks inside it.
-    pub fn walk(&self, block: BlockId, visit: &mut dyn FnMut(Value, &Inst)) {
+    pub fn walk(&self, block: BlockId, mut visit: &mut dyn FnMut(Value, &Inst)) {
+        self.walk_inlined(block, &mut visit);
+    }
+
+    /// For the few walks that every pass repeats. Each use is another copy of the loop in the download.
+    fn walk_inlined(&self, block: BlockId, visit: &mut impl FnMut(Value, &Inst)) {
         for &value in &self[block] {
-            visit(value, &self[value]);
-            if self[value].op.has_blocks() {
-                self[value].op.for_each_block(|inner| self.walk(inner, visit));
+            let inst = &self[value];
+            visit(value, inst);
+            if inst.op.has_blocks() {
+                inst.op.for_each_block(|inner| self.walk_inlined(inner, visit));
             }
         }
+    }
+
+    /// False if no instruction passes `test`. It asks about dead ones too, which is quicker than leaving them out.
+    pub fn may_have(&self, test: impl Fn(&Op) -> bool) -> bool {
+        self.insts.values().any(|inst| test(&inst.op))
     }
 
     /// Every live instruction: first the floating ones that are used, then the rest in the order of [`walk`](Self::walk).
     pub fn live_values(&self) -> Vec<Value> {
         let mut values = self.floating_values();
-        values.reserve(self.insts.len() - values.len());
-        self.walk(self.body, &mut |value, _| values.push(value));
+        self.walk_inlined(self.body, &mut |value, _| values.push(value));
         values
     }
 
     /// The floating instructions that are used.
     pub(crate) fn floating_values(&self) -> Vec<Value> {
         let uses = self.use_counts();
-        self.insts.ids().filter(|&id| uses[id] > 0 && self[id].op.is_floating()).collect()
+        let mut values = Vec::with_capacity(self.insts.len());
+        values.extend(self.insts.ids().filter(|&id| uses[id] > 0 && self[id].op.is_floating()));
+        values
     }
 
     /// How many times each value is an operand of a live instruction.
     pub fn use_counts(&self) -> Arena<Value, u32> {
         let mut counts = self.insts.table(0);
-        self.walk(self.body, &mut |_, inst| inst.op.for_each_operand(|operand| counts[operand] += 1));
+        self.walk_inlined(self.body, &mut |_, inst| inst.op.for_each_operand(|operand| counts[operand] += 1));
         counts
     }
 
@@ -258,7 +270,7 @@ impl Function {
     /// The functions that the body calls, in order, with repeats.
     pub fn callees(&self) -> Vec<FunctionId> {
         let mut callees = Vec::new();
-        self.walk(self.body, &mut |_, inst| {
+        self.walk_inlined(self.body, &mut |_, inst| {
             if let Op::Call { function, .. } = inst.op {
                 callees.push(function);
             }

@@ -3,7 +3,7 @@
 use slangpad_capability::Stage;
 use slangpad_source::Span;
 
-use crate::{Arena, AttributeArgument, Constant, Decorations, Function, FunctionId, GlobalId, TypeId, Types};
+use crate::{Arena, AttributeArgument, Constant, Decorations, Function, FunctionId, GlobalId, Op, TypeId, Types};
 
 #[derive(Clone, Debug, Default)]
 pub struct Module {
@@ -84,6 +84,14 @@ impl Module {
     pub fn reachable_functions(&self) -> Vec<FunctionId> {
         let entry_points = self.entry_points.iter().map(|entry_point| entry_point.function);
         self.reachable_from(entry_points.chain(self.exports.iter().copied()).collect())
+    }
+
+    /// The reachable functions that [may have](Function::may_have) an instruction that passes `test`.
+    pub fn reachable_with(&self, test: &dyn Fn(&Op) -> bool) -> Vec<FunctionId> {
+        let wanted: Vec<_> = self.functions.values().map(|function| function.may_have(test)).collect();
+        let mut functions = if wanted.contains(&true) { self.reachable_functions() } else { Vec::new() };
+        functions.retain(|id| wanted[id.index()]);
+        functions
     }
 
     /// `roots` and what they call or name in attributes, callees first.

@@ -1,6 +1,6 @@
 //! The instruction set. Nothing is implicit: operands already have the types that an operation needs.
 
-use crate::primitive::Effects;
+use crate::primitive::{Effects, Kind};
 use crate::{BlockId, Constant, FunctionId, GlobalId, Primitive, TypeId, Value};
 
 /// An operand is a value unless it is called a place. The type of a place is the type of what it holds.
@@ -256,16 +256,14 @@ pub struct Case {
     pub body: BlockId,
 }
 
-/// The one list of operands behind the shared and the mutable visitor.
-macro_rules! visit_operands {
-    ($op:expr, $visit:ident, $($reference:tt)+) => {
+/// The one list of operands behind the shared and the mutable visitor: up to three, or else any number.
+macro_rules! operands {
+    ($op:expr, $($reference:tt)+) => {
         match $op {
-            Op::Constant(_) | Op::Parameter(_) | Op::Global(_) => {}
-            Op::Scope(_) | Op::Break(_) | Op::Continue(_) | Op::Discard => {}
+            Op::Constant(_) | Op::Parameter(_) | Op::Global(_) => Default::default(),
+            Op::Scope(_) | Op::Break(_) | Op::Continue(_) | Op::Discard => Default::default(),
             Op::Variable { initial: a } | Op::Return(a) | Op::Loop(Loop { condition: a, .. }) => {
-                if let Some(a) = a {
-                    $visit(a);
-                }
+                ([a.into(), None, None], $($reference)+ [])
             }
             Op::Deref(a)
             | Op::Field { base: a, .. }
@@ -277,21 +275,21 @@ macro_rules! visit_operands {
             | Op::Splat(a)
             | Op::Swizzle { vector: a, .. }
             | Op::If { condition: a, .. }
-            | Op::Switch { selector: a, .. } => $visit(a),
+            | Op::Switch { selector: a, .. } => ([Some(a), None, None], $($reference)+ []),
             Op::Element { buffer: a, index: b }
             | Op::Index { base: a, index: b }
             | Op::Store { place: a, value: b }
             | Op::StoreLanes { place: a, value: b, .. }
             | Op::Offset { pointer: a, count: b }
-            | Op::Binary(_, a, b) => [a, b].into_iter().for_each($visit),
+            | Op::Binary(_, a, b) => ([Some(a), Some(b), None], $($reference)+ []),
             Op::Select { condition: a, accept: b, reject: c }
             | Op::Choose { condition: a, accept: Arm { value: b, .. }, reject: Arm { value: c, .. } } => {
-                [a, b, c].into_iter().for_each($visit)
+                ([Some(a), Some(b), Some(c)], $($reference)+ [])
             }
             Op::Construct(arguments) | Op::Call { arguments, .. } | Op::Primitive { arguments, .. } => {
-                arguments.into_iter().for_each($visit)
+                (Default::default(), arguments)
             }
-            Op::Inline(inline) => ($($reference)+ inline.arguments).into_iter().for_each($visit),
+            Op::Inline(inline) => (Default::default(), $($reference)+ inline.arguments),
         }
     };
 }
@@ -316,11 +314,25 @@ impl Op {
     /// Visits the values and places that this reads, including a loop's condition and the values of arms, which its
     /// own blocks define. The targets of `Break` and `Continue` are not operands.
     pub fn for_each_operand(&self, mut visit: impl FnMut(Value)) {
-        self.visit_operands(&mut |&operand| visit(operand));
+        let (few, many) = self.operands();
+        for operand in &few {
+            let Some(operand) = operand else { break };
+            visit(**operand);
+        }
+        for &operand in many {
+            visit(operand);
+        }
     }
 
     pub fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
-        self.visit_operands_mut(&mut visit);
+        let (mut few, many) = self.operands_mut();
+        for operand in &mut few {
+            let Some(operand) = operand else { break };
+            visit(operand);
+        }
+        for operand in many {
+            visit(operand);
+        }
     }
 
     #[inline]
@@ -356,6 +368,11 @@ impl Op {
         }
     }
 
+    /// What kind of primitive this is, if it is one.
+    pub fn kind(&self) -> Option<Kind> {
+        if let Op::Primitive { primitive, .. } = self { Some(primitive.kind()) } else { None }
+    }
+
     pub fn is_floating(&self) -> bool {
         matches!(self, Op::Constant(_) | Op::Parameter(_) | Op::Global(_))
     }
@@ -364,12 +381,12 @@ impl Op {
         matches!(self, Op::Break(_) | Op::Continue(_) | Op::Return(_) | Op::Discard)
     }
 
-    // These two take `dyn` so that the long match exists once in the binary, not once for each caller.
-    fn visit_operands(&self, visit: &mut dyn FnMut(&Value)) {
-        visit_operands!(self, visit, &);
+    // These two are not generic, so that the long match exists once in the binary and not once for each caller.
+    fn operands(&self) -> ([Option<&Value>; 3], &[Value]) {
+        operands!(self, &)
     }
 
-    fn visit_operands_mut(&mut self, visit: &mut dyn FnMut(&mut Value)) {
-        visit_operands!(self, visit, &mut);
+    fn operands_mut(&mut self) -> ([Option<&mut Value>; 3], &mut [Value]) {
+        operands!(self, &mut)
     }
 }

@@ -1,6 +1,6 @@
 //! The driver for passes that change a function one instruction at a time.
 
-use crate::{Arena, BlockId, Builder, Function, Types, Value};
+use crate::{BlockId, Builder, Function, Types, Value};
 
 /// What becomes of an instruction.
 pub enum Rewrite {
@@ -18,45 +18,52 @@ pub enum Rewrite {
 /// instruction itself, and what `visit` builds is not visited. Floating instructions come first, with the builder at
 /// the start of the body.
 pub fn rewrite(types: &mut Types, function: &mut Function, visit: &mut dyn FnMut(&mut Builder, Value) -> Rewrite) {
-    let floating = function.floating_values();
-    let replacements = function.insts.table(None);
-    let body = function.body;
-    let mut rewriter = Rewriter { builder: Builder::new(types, function), replacements, visit };
-    let values = std::mem::take(&mut rewriter.builder.function[body]);
-    rewriter.fill(body, floating);
-    rewriter.fill(body, values);
+    let (pending, old_len, body) = (function.floating_values(), function.insts.len(), function.body);
+    let builder = Builder::new(types, function);
+    Rewriter { builder, pending, old_len, replacements: Vec::new(), visit }.refill(body, 0);
 }
 
 struct Rewriter<'a> {
     builder: Builder<'a>,
-    replacements: Arena<Value, Option<Value>>,
+    /// The instructions of the blocks that are being filled again, the outermost first.
+    pending: Vec<Value>,
+    old_len: usize,
+    /// By index. Empty until the first, since most passes leave most functions alone.
+    replacements: Vec<Option<Value>>,
     visit: &'a mut dyn FnMut(&mut Builder, Value) -> Rewrite,
 }
 
 impl Rewriter<'_> {
-    fn fill(&mut self, block: BlockId, values: Vec<Value>) {
-        self.builder.function[block].reserve(values.len());
-        for value in values {
+    /// Empties `block`, and fills it from what is pending after `start` and from what it held.
+    fn refill(&mut self, block: BlockId, start: usize) {
+        self.pending.append(&mut self.builder.function[block]);
+        for index in start..self.pending.len() {
+            let value = self.pending[index];
             if self.builder.function[value].op.has_blocks() {
                 for inner in self.builder.function[value].op.blocks() {
-                    let values = std::mem::take(&mut self.builder.function[inner]);
-                    self.fill(inner, values);
+                    self.refill(inner, self.pending.len());
                 }
             }
             let inst = &mut self.builder.function[value];
-            inst.op.for_each_operand_mut(|operand| {
-                if operand.index() < self.replacements.len() {
-                    *operand = self.replacements[*operand].unwrap_or(*operand);
-                }
-            });
+            if !self.replacements.is_empty() {
+                inst.op.for_each_operand_mut(|operand| {
+                    if let Some(&Some(replacement)) = self.replacements.get(operand.index()) {
+                        *operand = replacement;
+                    }
+                });
+            }
             (self.builder.block, self.builder.span) = (block, inst.span);
             match (self.visit)(&mut self.builder, value) {
                 Rewrite::Keep if !self.builder.function[value].op.is_floating() => {
                     self.builder.function[block].push(value);
                 }
-                Rewrite::Replace(replacement) => self.replacements[value] = Some(replacement),
+                Rewrite::Replace(replacement) => {
+                    self.replacements.resize(self.old_len, None);
+                    self.replacements[value.index()] = Some(replacement);
+                }
                 Rewrite::Keep | Rewrite::Remove => {}
             }
         }
+        self.pending.truncate(start);
     }
 }

@@ -7,8 +7,10 @@ use crate::for_each_function;
 
 pub fn exits_to_flags(module: &mut Module) {
     for_each_function(module, &mut |types, function| {
-        let body = function.body;
-        Flagger { builder: Builder::new(types, function), frames: Vec::new() }.block(body);
+        if function.may_have(|op| matches!(op, Op::Break(_) | Op::Continue(_))) {
+            let body = function.body;
+            Flagger { builder: Builder::new(types, function), frames: Vec::new() }.block(body);
+        }
     });
 }
 

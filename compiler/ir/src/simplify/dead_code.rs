@@ -18,8 +18,9 @@ fn sweep(function: &mut Function, is_pure: Option<&dyn Fn(FunctionId) -> bool>) 
         is_pure,
         function,
         parents: function.insts.table(None),
-        stores: function.insts.table(Vec::new()),
-        pending: Vec::new(),
+        last_dependant: function.insts.table(None),
+        dependants: Vec::new(),
+        pending: Vec::with_capacity(function.insts.len()),
     };
     liveness.survey(function.body, None);
     let live = liveness.propagate();
@@ -33,8 +34,10 @@ struct Liveness<'a> {
     is_pure: Option<&'a dyn Fn(FunctionId) -> bool>,
     /// The instruction whose block holds each instruction.
     parents: Arena<Value, Option<Value>>,
-    /// For each variable, the writes that matter only if it is read; for each construct, its exits.
-    stores: Arena<Value, Vec<Value>>,
+    /// For each variable, the writes that matter only if it is read; for each construct, its exits. They are a list
+    /// through `dependants`, whose entries each name the one before.
+    last_dependant: Arena<Value, Option<u32>>,
+    dependants: Vec<(Value, Option<u32>)>,
     pending: Vec<Value>,
 }
 
@@ -48,7 +51,7 @@ impl Liveness<'_> {
                 Op::Store { place, .. } | Op::StoreLanes { place, .. }
                     if matches!(function[function.root(place)].op, Op::Variable { .. }) =>
                 {
-                    self.stores[function.root(place)].push(value);
+                    self.keep_with(function.root(place), value);
                 }
                 Op::Call { function: callee, ref arguments } if self.is_pure.is_some_and(|is_pure| is_pure(callee)) => {
                     for root in arguments
@@ -57,13 +60,13 @@ impl Liveness<'_> {
                         .map(|&place| function.root(place))
                     {
                         if matches!(function[root].op, Op::Variable { .. }) {
-                            self.stores[root].push(value)
+                            self.keep_with(root, value)
                         } else {
                             self.pending.push(value)
                         }
                     }
                 }
-                Op::Break(label) | Op::Continue(label) => self.stores[label].push(value),
+                Op::Break(label) | Op::Continue(label) => self.keep_with(label, value),
                 Op::Loop(_) if self.is_pure.is_some() => {}
                 Op::If { .. } | Op::Choose { .. } | Op::Switch { .. } | Op::Scope(_) => {}
                 _ if op.effects() == Effects::Writes => self.pending.push(value),
@@ -73,13 +76,22 @@ impl Liveness<'_> {
         }
     }
 
+    fn keep_with(&mut self, owner: Value, dependant: Value) {
+        let before = self.last_dependant[owner].replace(self.dependants.len() as u32);
+        self.dependants.push((dependant, before));
+    }
+
     fn propagate(mut self) -> Arena<Value, bool> {
         let mut live = self.function.insts.table(false);
         while let Some(value) = self.pending.pop() {
             if !std::mem::replace(&mut live[value], true) {
                 self.function[value].op.for_each_operand(|operand| self.pending.push(operand));
                 self.pending.extend(self.parents[value]);
-                self.pending.append(&mut self.stores[value]);
+                let mut next = self.last_dependant[value];
+                while let Some((dependant, before)) = next.map(|index| self.dependants[index as usize]) {
+                    self.pending.push(dependant);
+                    next = before;
+                }
             }
         }
         live

@@ -5,8 +5,11 @@ use crate::{Arena, Constant, Function, Op, Value};
 /// Moves each variable's declaration down to a store that is its first use, then replaces the variables that are only
 /// read by their initial values. One that holds a constant stays, so that the constant keeps its name.
 pub fn promote_variables(function: &mut Function) {
-    merge_first_stores(function);
-    let values = function.live_values();
+    if function.may_have(|op| matches!(op, Op::Variable { initial: None })) {
+        merge_first_stores(function);
+    }
+    let mut values = Vec::with_capacity(function.insts.len());
+    function.walk(function.body, &mut |value, _| values.push(value));
     let written = written_places(function, &values);
     let mut replacements: Arena<Value, Option<Value>> = function.insts.table(None);
     for &value in &values {

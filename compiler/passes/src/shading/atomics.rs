@@ -12,12 +12,12 @@ use crate::for_each_function;
 
 /// Turns addition, minimum and maximum of `float` into loops that compare and exchange.
 pub fn atomics_to_loops(module: &mut Module) {
-    for_each_function(module, &mut |types, function| {
-        rewrite(types, function, &mut |b, value| match as_loop(b, value) {
+    for id in module.reachable_with(&|op| matches!(op.kind(), Some(Kind::Atomic(_) | Kind::Buffer(_)))) {
+        rewrite(&mut module.types, &mut module.functions[id], &mut |b, value| match as_loop(b, value) {
             Some(old) => succeed(b, value, old),
             None => Rewrite::Keep,
         });
-    });
+    }
 }
 
 fn as_loop(b: &mut Builder, value: Value) -> Option<Value> {

@@ -14,7 +14,7 @@ use super::retype::succeed;
 /// the buffer, with other elements and the same binding.
 pub fn index_bytes_as_words(module: &mut Module) {
     let mut views = FxHashMap::default();
-    for id in module.reachable_functions() {
+    for id in module.reachable_with(&|op| matches!(op.kind(), Some(Kind::Buffer(_)))) {
         rewrite(&mut module.types, &mut module.functions[id], &mut |b, value| {
             let Op::Primitive { primitive, ref arguments } = b.function[value].op else { return Rewrite::Keep };
             let (Kind::Buffer(op), &[buffer, offset, ref rest @ ..]) = (primitive.kind(), &arguments.clone()[..])

@@ -31,6 +31,9 @@ pub(super) fn dissolve(module: &mut Module, api: Api) {
     for_each_function(module, &mut |types, function| {
         let before: Vec<_> = function.insts.values().map(|inst| inst.ty).collect();
         map.function(types, function, &|_| true);
+        if function.insts.values().map(|inst| &inst.ty).eq(&before) {
+            return;
+        }
         let old =
             |value: Value, b: &Builder| b.types[before.get(value.index()).copied().unwrap_or(b.ty(value))].clone();
         rewrite(types, function, &mut |b, value| match b.function[value].op.clone() {

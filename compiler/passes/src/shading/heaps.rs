@@ -7,7 +7,7 @@ use slangpad_ir::{Attribute, AttributeArgument, Global, GlobalKind, Module, Op, 
 /// Adds the heaps as global parameters in the descriptor set `set`. Returns whether it added any.
 pub fn declare_descriptor_heaps(module: &mut Module, set: u32) -> bool {
     let mut heaps = FxHashMap::default();
-    for id in module.reachable_functions() {
+    for id in module.reachable_with(&|op| matches!(op.kind(), Some(Kind::Stage(_)))) {
         rewrite(&mut module.types, &mut module.functions[id], &mut |b, value| {
             let Op::Primitive { primitive, ref arguments } = b.function[value].op else { return Rewrite::Keep };
             if primitive.kind() != Kind::Stage(StageOp::DescriptorFromHandle) {

@@ -7,7 +7,7 @@ use slangpad_source::Diagnostic;
 /// Run it after `declare_stage_io`. An input that is read at a vertex is marked `pervertex`.
 pub fn name_interpolants(module: &mut Module) -> Result<(), Diagnostic> {
     let mut error = None;
-    for id in module.reachable_functions() {
+    for id in module.reachable_with(&|op| matches!(op.kind(), Some(Kind::Stage(_)))) {
         rewrite(&mut module.types, &mut module.functions[id], &mut |b, value| {
             let Op::Primitive { primitive, ref arguments } = b.function[value].op else { return Rewrite::Keep };
             let Kind::Stage(op @ (StageOp::Interpolate | StageOp::AttributeAtVertex)) = primitive.kind() else {

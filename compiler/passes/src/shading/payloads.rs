@@ -8,7 +8,7 @@ use super::marks;
 /// The last operand of each such primitive is replaced by the location of its global, or dropped if it needs none.
 pub fn declare_payloads(module: &mut Module) {
     let mut declared = Vec::new();
-    for id in module.reachable_functions() {
+    for id in module.reachable_with(&|op| matches!(op.kind(), Some(Kind::Ray(_) | Kind::Stage(_)))) {
         let globals = &mut module.globals;
         rewrite(&mut module.types, &mut module.functions[id], &mut |b, value| {
             let Op::Primitive { primitive, ref arguments } = b.function[value].op else { return Rewrite::Keep };

@@ -129,7 +129,7 @@ pub(super) fn stage_globals(module: &Module, function: &Function) -> Vec<GlobalI
 /// Both tell a thread its place in the wave through inputs. HLSL leaves it to work out which wave it is in.
 fn wave_values_to_inputs(module: &mut Module, api: Api) {
     let mut inputs = FxHashMap::default();
-    for id in module.reachable_functions() {
+    for id in module.reachable_with(&|op| matches!(op.kind(), Some(Kind::Wave(_)))) {
         rewrite(&mut module.types, &mut module.functions[id], &mut |b, value| {
             let Op::Primitive { primitive, .. } = b.function[value].op else { return Rewrite::Keep };
             let (name, semantic) = match (primitive.kind(), api) {

@@ -100,6 +100,9 @@ fn has_array(types: &Types, ty: TypeId) -> bool {
 
 /// Reads the part of a parameter that is wanted, where the source reads the whole and then picks.
 fn narrow_loads(types: &mut Types, function: &mut Function, globals: &Arena<GlobalId, Global>) {
+    if !function.may_have(|op| matches!(op, Op::Global(_))) {
+        return;
+    }
     let mut changed = false;
     rewrite(types, function, &mut |b, value| {
         let (Op::Field { base, .. } | Op::Index { base, .. }) = b.function[value].op else { return Rewrite::Keep };

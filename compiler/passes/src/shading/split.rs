@@ -39,7 +39,7 @@ enum Found<'a> {
 
 pub(super) fn split_globals(module: &mut Module, nodes: &FxHashMap<GlobalId, Node>) -> Result<(), Diagnostic> {
     let mut error = None;
-    for id in module.reachable_functions().into_iter().filter(|_| !nodes.is_empty()) {
+    for id in module.reachable_with(&|op| matches!(op, Op::Global(global) if nodes.contains_key(global))) {
         let mut splitter = Splitter { globals: &module.globals, nodes, parts: FxHashMap::default(), error: None };
         rewrite(&mut module.types, &mut module.functions[id], &mut |b, value| splitter.instruction(b, value));
         remove_dead_code(&mut module.functions[id]);
