@@ -1,8 +1,8 @@
 //! The compiler's WebAssembly interface. Requests and answers are the facade's, as plain JavaScript objects.
+//!
+//! Alone, this builds the smallest module that translates. `playground/` adds what else the page needs.
 
-mod flags;
 mod queries;
-mod run;
 
 use std::cell::RefCell;
 
@@ -13,17 +13,17 @@ use wasm_bindgen::prelude::*;
 
 thread_local! {
     /// One compiler serves every call, so that the library and unchanged modules stay checked.
-    static COMPILER: RefCell<Compiler> = RefCell::new(Compiler::new());
+    pub static COMPILER: RefCell<Compiler> = RefCell::new(Compiler::new());
 }
 
-type Answer = Result<JsValue, JsError>;
+pub type Answer = Result<JsValue, JsError>;
 
-fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
+pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsError> {
     Ok(serde_wasm_bindgen::from_value(value)?)
 }
 
 /// The same shape as the HTTP API's JSON, except that bytes are a `Uint8Array`.
-fn to_js(value: &impl Serialize) -> Answer {
+pub fn to_js(value: &impl Serialize) -> Answer {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible().serialize_bytes_as_arrays(false))?)
 }
 
@@ -40,7 +40,7 @@ pub fn version() -> String {
 /// The values of `-target` that give code.
 #[wasm_bindgen]
 pub fn targets() -> Vec<String> {
-    Target::SUPPORTED.map(|target| target.name().to_owned()).into()
+    Target::SUPPORTED.iter().map(|target| target.name().to_owned()).collect()
 }
 
 /// Compiles `{files: [{name, text}], args}` to `{code, diagnostics, sourceMap, entryPoints, ...}`.

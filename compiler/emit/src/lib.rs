@@ -5,6 +5,7 @@
 mod cpp;
 mod glsl;
 mod hlsl;
+#[cfg(feature = "metal")]
 mod metal;
 mod shading;
 #[cfg(feature = "spirv")]
@@ -66,6 +67,7 @@ pub fn emit_observed(module: Module, options: &Options, observer: Observer) -> R
         Target::Cuda | Target::Cpp => cpp::emit(pipeline, options),
         Target::Hlsl => hlsl::emit(pipeline, options),
         Target::Glsl => glsl::emit(pipeline, options),
+        #[cfg(feature = "metal")]
         Target::Metal => metal::emit(pipeline, options),
         Target::Wgsl => wgsl::emit(pipeline, options),
         other => Err(Diagnostic::unsupported(Span::default(), format_args!("the {other:?} target"))),

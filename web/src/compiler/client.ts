@@ -3,7 +3,7 @@
  * hangs is thrown away, and only that call fails.
  */
 
-import wasmAddress from "../../pkg/slangpad_web_bg.wasm?url";
+import wasmAddress from "../../playground/pkg/slangpad_web_playground_bg.wasm?url";
 import type { Api, Call, Reply } from "./worker";
 
 const DEADLINE_SECONDS = 30;

@@ -1,6 +1,6 @@
 /** The worker's side: the wasm module's functions with their types. Its first message is the compiled module. */
 
-import * as wasm from "../../pkg/slangpad_web";
+import * as wasm from "../../playground/pkg/slangpad_web_playground";
 import type { Compiled, Cursor, Flags, Message, Outcome, Planned, Request, SignatureHelp, SymbolInfo } from "./answers";
 import type { Frame, Thread } from "./launch";
 

@@ -134,7 +134,7 @@ impl<'r> Reader<'r> {
             "-target" if self.options.target.is_some() => return Err(UsageError::Repeated(self.flag.to_owned())),
             "-o" if self.options.output.is_some() => return Err(UsageError::Repeated(self.flag.to_owned())),
             "-target" => {
-                let names = Target::SUPPORTED.map(Target::name).join(", ");
+                let names = Vec::from_iter(Target::SUPPORTED.iter().map(|target| target.name())).join(", ");
                 self.options.target = Some(self.read(&names, Target::from_name)?);
             }
             "-o" => self.options.output = Some(self.value()?),

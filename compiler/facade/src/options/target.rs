@@ -24,13 +24,14 @@ pub enum Target {
 
 impl Target {
     /// The targets that have a back end. A program can be checked against the others, but no more.
-    pub const SUPPORTED: [Target; if cfg!(feature = "spirv") { 9 } else { 7 }] = [
+    pub const SUPPORTED: &[Target] = &[
         Self::Cuda,
         Self::Ptx,
         Self::Cpp,
         Self::Hlsl,
         Self::Glsl,
         Self::Wgsl,
+        #[cfg(feature = "metal")]
         Self::Metal,
         #[cfg(feature = "spirv")]
         Self::Spirv,

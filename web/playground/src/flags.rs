@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 use slangpad_compiler::Options;
+use slangpad_web::{Answer, to_js};
 use wasm_bindgen::prelude::*;
-
-use crate::{Answer, to_js};
 
 /// Flags that the page sets itself, or that name a file to write. Each takes one value.
 const REPLACED: [&str; 3] = ["-target", "-o", "-reflection-json"];

@@ -5,11 +5,9 @@ use slangpad_compiler::launch::webgpu::Bindings;
 use slangpad_compiler::launch::{
     Adjustable, Backend, BufferRole, Frame, Input, Kernel, Plan, ResourceKind, RunResult, Thread,
 };
-use slangpad_compiler::{Compiled, Diagnostic, Message, Prepared, Program, SourceLine, Sources};
-use slangpad_interpret::{Options, Session};
+use slangpad_compiler::{Compiled, Diagnostic, Message, Prepared, Program, RunOptions, Session, SourceLine, Sources};
+use slangpad_web::{Answer, COMPILER, from_js, to_js};
 use wasm_bindgen::prelude::*;
-
-use crate::{Answer, COMPILER, from_js, to_js};
 
 /// Interpreter steps in one slice: some tens of milliseconds.
 const SLICE_STEPS: u64 = 4_000_000;
@@ -127,7 +125,7 @@ impl Run {
         let Choices { check, trace } = from_js(choices)?;
         let Prepared { compiled, program } = prepare(request, Backend::Cpu)?;
         let Some(program) = program else { return Ok(Run { running: None, errors: compiled.diagnostics }) };
-        Ok(match Session::new(&program.module, program.plan, Options { check, trace, ..Options::default() }) {
+        Ok(match Session::new(&program.module, program.plan, RunOptions { check, trace, ..RunOptions::default() }) {
             Ok(session) => Run { running: Some((session, program.sources)), errors: Vec::new() },
             Err(error) => Run { running: None, errors: vec![program.sources.describe(&error)] },
         })
