@@ -14,6 +14,7 @@ fail() {
 
 have cargo || fail 'Rust is missing: install it with rustup'
 have npm || fail 'Node.js 20 or later is missing'
+have cc || fail 'a C compiler is missing: install gcc or clang'
 
 from_conda() {
   have micromamba || return 1

@@ -40,6 +40,9 @@ pub fn differentiate(module: &mut Module) -> Vec<Diagnostic> {
     differentiator.diagnostics
 }
 
+/// In all derivatives together. One of a derivative may be several times its size.
+const MAX_INSTRUCTIONS: usize = 2_000_000;
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Job {
     primal: FunctionId,
@@ -57,6 +60,7 @@ struct Differentiator<'m> {
     summaries: FxHashMap<FunctionId, Summary>,
     /// The functions whose summaries are being worked out, outermost first.
     summarizing: Vec<FunctionId>,
+    instructions: usize,
 }
 
 impl<'m> Differentiator<'m> {
@@ -69,6 +73,7 @@ impl<'m> Differentiator<'m> {
             generated: Vec::new(),
             summaries: FxHashMap::default(),
             summarizing: Vec::new(),
+            instructions: 0,
         }
     }
 
@@ -138,10 +143,15 @@ impl<'m> Differentiator<'m> {
         let Some(job) = self.unbuilt.remove(&id) else { return };
         let mut function = self.module.functions[id].clone();
         let source = self.source(&job);
+        if self.instructions > MAX_INSTRUCTIONS {
+            let message = format!("the derivatives take more than {MAX_INSTRUCTIONS} instructions");
+            return self.report(Diagnostic::limit(source.function.span, message));
+        }
         match job.mode {
             Mode::Forward => self.build_forward(&mut function, &source, &job.convention),
             Mode::Backward => self.build_reverse(&mut function, &source, &job.convention),
         }
+        self.instructions += function.insts.len();
         prepare::release(&mut function);
         tidy(self.module, &mut function, &|_| false);
         self.module.functions[id] = function;

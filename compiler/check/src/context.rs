@@ -13,6 +13,9 @@ const MAX_DEPTH: u32 = 128;
 /// How many such steps, and attempts, one program may take in all. Ordinary code takes a few for each line.
 const MAX_STEPS: u32 = 1 << 22;
 
+/// How many variables may be in scope in a function, since a name is looked for among them all.
+const MAX_BINDINGS: usize = 10_000;
+
 pub(crate) struct Context<'a> {
     pub scope: DeclId,
     /// The declaration whose bases or constraints are being read, so that what it inherits is not known yet.
@@ -70,6 +73,8 @@ pub(crate) enum Exit<'a> {
         name: Option<Name<'a>>,
         is_loop: bool,
     },
+    /// Any statement with a label.
+    Label(Name<'a>),
     Defer,
     /// Catches one type, or all.
     Catch(Option<Ty<'a>>),
@@ -203,6 +208,15 @@ impl<'a> Checker<'a> {
 
     /// A local in the innermost block.
     pub(crate) fn bind(&mut self, name: Name<'a>, ty: Ty<'a>, is_mutable: bool, span: Span) -> LocalId {
+        if self.context.bindings.len() >= MAX_BINDINGS {
+            if !std::mem::replace(&mut self.is_spoiled, true) {
+                self.diagnostics.push(Diagnostic::limit(
+                    span,
+                    format!("a function may have at most {MAX_BINDINGS} variables in scope"),
+                ));
+            }
+            return self.new_local(name, ty, is_mutable, span);
+        }
         let block = &self.context.bindings[self.context.frame.block_start..];
         if let Some(earlier) = block
             .iter()

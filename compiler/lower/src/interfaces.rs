@@ -233,7 +233,7 @@ impl<'a> Lowerer<'_, 'a> {
             self.report(Diagnostic::error(41014, span, message));
         } else if let Some(room) = room.filter(|&room| size > room) {
             let message = format!("`{name}` takes {size} bytes, but its interface's `anyValueSize` is {room}");
-            self.report(Diagnostic::error(41011, span, message));
+            self.report(Diagnostic::error(41019, span, message));
         }
         size
     }

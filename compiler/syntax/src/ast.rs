@@ -179,7 +179,7 @@ pub enum DeclKind<'a> {
     Using {
         target: &'a Expr<'a>,
     },
-    /// A call at file or type scope: `static_assert(...)`, `__require_capability(...)`.
+    /// A call at file or type scope: `static_assert(...)`.
     Expression(&'a Expr<'a>),
     /// Modifiers alone, as in GLSL's `layout(local_size_x = 4) in;`.
     Empty,

@@ -67,8 +67,15 @@ fn lookalike(character: char) -> Option<(&'static str, &'static str)> {
     })
 }
 
-/// What is wrong with an invalid token.
-pub(crate) fn invalid_token_error(token: &Token<'_>) -> Diagnostic {
+/// The error for finding `token` where `expected` should be. An invalid token is its own error.
+pub(crate) fn unexpected_token(token: &Token<'_>, code: u32, expected: &str) -> Diagnostic {
+    match token.kind {
+        TokenKind::Invalid => invalid_token_error(token),
+        _ => Diagnostic::error(code, token.span, format!("expected {expected}, found {}", token.description())),
+    }
+}
+
+fn invalid_token_error(token: &Token<'_>) -> Diagnostic {
     let text = token.text();
     let character = text.chars().next().unwrap_or_default();
     let code_point = format!("U+{:04X}", character as u32);

@@ -33,12 +33,13 @@ fn integer(digits: &str, suffix: &str, radix: u32, span: Span, is_negated: bool)
         std::num::IntErrorKind::PosOverflow => Diagnostic::error(10012, span, "this integer does not fit in 64 bits"),
         _ => Diagnostic::error(10003, span, format!("this is not a number in base {radix}")),
     })?;
+    let is_one_case = !(suffix.contains('l') && suffix.contains('L'));
     let candidates: &[LiteralType] = match suffix.to_ascii_lowercase().as_str() {
         "" | "l" if radix == 10 => &[Int, Int64],
         "" | "l" => &[Int, Uint, Int64],
         "u" | "ul" | "lu" => &[Uint],
-        "ll" => &[Int64],
-        "ull" | "llu" => &[],
+        "ll" if is_one_case => &[Int64],
+        "ull" | "llu" if is_one_case => &[],
         "z" => &[IntPtr],
         "uz" | "zu" => &[UintPtr],
         _ => {

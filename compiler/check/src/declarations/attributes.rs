@@ -3,7 +3,7 @@
 use crate::decl::{Attribute, AttributeArgument, DeclId, DeclKind};
 use crate::expressions::Term;
 use crate::tree::ExprKind;
-use crate::{Checker, Scalar, Ty};
+use crate::{Checker, Scalar, Ty, TypeKind};
 use slangpad_syntax::ast::{self, ModifierKind};
 
 /// What an attribute takes in one place.
@@ -39,11 +39,15 @@ impl<'a> Checker<'a> {
                     slots = self.attribute_slots(id);
                     definition = (self.decl(id).kind == DeclKind::Struct).then_some(id);
                     let takes_any_number = slots.last().is_some_and(|slot| slot.ty.is_none());
-                    if args.len() < slots.iter().filter(|slot| slot.is_required).count()
-                        || (args.len() > slots.len() && !takes_any_number)
-                    {
+                    let is_short = args.len()
+                        < slots
+                            .iter()
+                            .filter(|slot| slot.is_required)
+                            .count()
+                            .max(usize::from(name.as_str() == "require"));
+                    if is_short || (args.len() > slots.len() && !takes_any_number) {
                         self.error(
-                            31001,
+                            if is_short { 31001 } else { 39999 },
                             span,
                             format!("`[{name}]` takes {} arguments, but has {}", slots.len(), args.len()),
                         );
@@ -63,7 +67,7 @@ impl<'a> Checker<'a> {
         let args = args
             .iter()
             .enumerate()
-            .map(|(index, arg)| self.attribute_argument(arg, slots.get(index).and_then(|slot| slot.ty)));
+            .map(|(index, arg)| self.attribute_argument(name.as_str(), arg, slots.get(index).and_then(|slot| slot.ty)));
         let args: Vec<_> = args.collect();
         Attribute { kind, name, args: self.arena.slice(&args), definition, span }
     }
@@ -103,7 +107,12 @@ impl<'a> Checker<'a> {
         params.into_iter().map(slot).collect()
     }
 
-    fn attribute_argument(&mut self, arg: &'a ast::Expr<'a>, ty: Option<Ty<'a>>) -> AttributeArgument<'a> {
+    fn attribute_argument(
+        &mut self,
+        attribute: &str,
+        arg: &'a ast::Expr<'a>,
+        ty: Option<Ty<'a>>,
+    ) -> AttributeArgument<'a> {
         let ty = match (arg.kind, ty) {
             (ast::ExprKind::String(text), None) => return AttributeArgument::String(text),
             (_, None) => return AttributeArgument::Syntax(arg),
@@ -113,6 +122,16 @@ impl<'a> Checker<'a> {
             Term::Type(ty) => return AttributeArgument::Type(ty),
             term => self.as_value(term, arg.span),
         };
+        if ty.kind() == TypeKind::String && value.ty.as_scalar().is_some() {
+            let is_tessellation =
+                ["domain", "partitioning", "outputtopology", "patchconstantfunc"].contains(&attribute);
+            self.error(
+                if is_tessellation { 31005 } else { 33071 },
+                arg.span,
+                format!("`[{attribute}]` takes a string here"),
+            );
+            return AttributeArgument::Syntax(arg);
+        }
         let value = if self.enum_decl(value.ty).is_some() { value } else { self.coerce(value, ty) };
         if let ExprKind::String(text) = value.kind {
             return AttributeArgument::String(text);

@@ -19,7 +19,7 @@ impl DerivativeRole {
         }
     }
 
-    fn derivatives(self) -> &'static [Derivative] {
+    pub(crate) fn derivatives(self) -> &'static [Derivative] {
         match self {
             Self::Forward => &[Derivative::Forward],
             Self::Backward => &[Derivative::Backward],
@@ -165,7 +165,11 @@ impl<'a> Checker<'a> {
                 shapes.push((overloads, [self.stand_in(ty, span)].into_iter().chain(args.clone()).collect()));
             }
         }
-        if let Some((first, rest)) = args.split_first() {
+        let has_methods = overloads
+            .candidates
+            .iter()
+            .any(|candidate| self.decl(self.decl(candidate.decl.id).parent).kind.is_aggregate());
+        if let Some((first, rest)) = args.split_first().filter(|_| has_methods) {
             let pair = ["DifferentialPair", "DifferentialPtrPair"]
                 .iter()
                 .find_map(|name| self.as_library_type(first.ty, name));

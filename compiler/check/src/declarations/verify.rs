@@ -1,6 +1,6 @@
 //! Checks every declaration of a module, whether or not anything uses it.
 
-use crate::decl::{Constraint, DeclId, DeclKind, DeclRef, DerivativeRole, Lazy, Signature};
+use crate::decl::{Constraint, DeclId, DeclKind, DeclRef, DerivativeRole, Direction, Lazy, Signature};
 use crate::generics::Unsolved;
 use crate::{Checker, Operation, Ty, TypeKind};
 use slangpad_source::{Diagnostic, Span};
@@ -125,14 +125,16 @@ impl<'a> Checker<'a> {
             }
             _ => true,
         };
+        if is_met && matches!(wanted.kind, DeclKind::Function | DeclKind::Variable) {
+            return self.ill_adapted(requirement);
+        }
         if is_met {
             let constrains = matches!(wanted.kind, DeclKind::AssociatedType | DeclKind::Directive);
             let broken = constrains.then(|| self.check_constraints(outer.id, requirement.args).err())??;
-            let at = self.witness(requirement).map_or(span, |witness| self.decl(witness.id).span);
             return Some(self.explain_unsolved(
                 broken,
                 if wanted.kind == DeclKind::Directive { wanted.parent } else { outer.id },
-                at,
+                span,
             ));
         }
         let this = self.requirement_this(requirement)?;
@@ -142,9 +144,11 @@ impl<'a> Checker<'a> {
             .witness_candidates(this, outer.id)
             .first()
             .map(|candidate| (candidate.decl.id, *self.decl(candidate.decl.id)));
-        let diagnostic = match near
-            .filter(|(_, near)| near.kind == DeclKind::Function && wanted.kind == DeclKind::Function)
-        {
+        let misfit = format!("this does not fit `{what}`, which `{interface}` requires");
+        let diagnostic = match near.filter(|&(id, _)| !self.is_library(id)) {
+            Some((_, near)) if near.kind != DeclKind::Function || wanted.kind != DeclKind::Function => {
+                Diagnostic::error(38105, near.span, misfit)
+            }
             Some((id, near)) => {
                 let passing = |signature: Signature<'a>| {
                     (
@@ -155,14 +159,50 @@ impl<'a> Checker<'a> {
                 };
                 let (ours, theirs) = (*self.signature(id), self.signature(outer.id));
                 let only_result_differs = passing(ours) == passing(self.substitute_signature(theirs, requirement.args));
-                Diagnostic::error(
-                    if only_result_differs { 38106 } else { 38105 },
-                    near.span,
-                    format!("this does not fit `{what}`, which `{interface}` requires"),
-                )
+                Diagnostic::error(if only_result_differs { 38106 } else { 38105 }, near.span, misfit)
             }
             None => Diagnostic::error(38100, span, format!("`{this_name}` needs `{what}` to conform to `{interface}`")),
         };
         Some(diagnostic.note(wanted.span, "the requirement is declared here"))
+    }
+
+    /// Objects to a member that could be made to serve for a requirement, but that promises something else.
+    fn ill_adapted(&mut self, requirement: DeclRef<'a>) -> Option<Diagnostic> {
+        let (wanted, this) = (*self.decl(requirement.id), self.requirement_this(requirement)?);
+        let [only] = self.witness_candidates(this, requirement.id)[..] else { return None };
+        let found = *self.decl(only.decl.id);
+        if found.kind != wanted.kind || self.is_library(only.decl.id) || self.has_definition(requirement.id) {
+            return None;
+        }
+        let (code, span, message) = if wanted.kind == DeclKind::Variable {
+            let ty = self.type_of(requirement);
+            let fits = self.is_constant(only.decl.id) && (self.type_of(only.decl) == ty || ty.is_generic());
+            (!fits).then(|| {
+                (38105, found.span, format!("`{}` must be a `static const {}`", found.name, self.type_name(ty)))
+            })?
+        } else {
+            let (theirs, ours) = (self.signature(requirement.id), self.signature(only.decl.id));
+            let mut params = theirs.params.iter().zip(ours.params);
+            match params
+                .find(|(theirs, ours)| theirs.direction != ours.direction && theirs.direction != Direction::InOut)
+            {
+                Some((_, param)) => {
+                    let param = self.decl(param.decl);
+                    (
+                        38108,
+                        param.span,
+                        format!("`{}` must be passed in the direction that the requirement says", param.name),
+                    )
+                }
+                None if theirs.result.is_void() && !ours.result.is_void() && !ours.result.is_generic() => {
+                    (38106, found.span, format!("`{}` must return `void`", found.name))
+                }
+                None if !wanted.own_params().is_empty() && found.own_params().is_empty() => {
+                    (38105, found.span, format!("`{}` must be generic", found.name))
+                }
+                None => return None,
+            }
+        };
+        Some(Diagnostic::error(code, span, message).note(wanted.span, "the requirement is declared here"))
     }
 }

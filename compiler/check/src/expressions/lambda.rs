@@ -75,6 +75,7 @@ impl<'a> Checker<'a> {
             checker.context.frame.result = result;
             let this = overloads.this.map(|this| checker.captured(this, checker.name("self"), depth));
             let call = checker.call_overloads(Overloads { this, ..overloads }, args, span);
+            let call = result.filter(|result| !result.is_void()).map_or(call, |result| checker.coerce(call, result));
             let mut statements = Vec::new();
             checker.return_statement(Some(call), span, &mut statements);
             statements
@@ -125,6 +126,13 @@ impl<'a> Checker<'a> {
             let Some((ty, closure)) = frame.this.and_then(|(ty, _)| Some((ty, ty.as_named()?))) else { break };
             let known = frame.captures.iter().find(|(known, _)| known.is_same_variable(value)).map(|&(_, field)| field);
             let id = known.unwrap_or_else(|| {
+                if self.is_non_copyable(value.ty) {
+                    self.error(
+                        30112,
+                        value.span,
+                        format!("a lambda copies what it uses, and `{}` cannot be copied", self.type_name(value.ty)),
+                    );
+                }
                 let field = self.add_field(closure.id, name, value.ty, value.span);
                 self.context
                     .outer_frames

@@ -20,11 +20,8 @@ fn matrix_components(text: &str) -> Option<Vec<(u8, u8)>> {
         [row @ b'1'..=b'4', column @ b'1'..=b'4'] => Some((row - b'1', column - b'1')),
         _ => None,
     };
-    text.strip_prefix('_')?
-        .split('_')
-        .map(component)
-        .collect::<Option<Vec<_>>>()
-        .filter(|components| components.len() <= 4)
+    let components = text.strip_prefix('_')?.split('_').map(component).collect::<Option<Vec<_>>>()?;
+    (components.len() <= 4 && [0, components.len()].contains(&text.matches('m').count())).then_some(components)
 }
 
 fn is_within(index: u8, length: Ty<'_>) -> bool {
@@ -88,6 +85,12 @@ impl<'a> Checker<'a> {
                     span,
                     format!("`{owner}` has `{name}` only if its optional constraint holds; test that with `is`"),
                 ),
+                false
+                    if matches!(ty.kind(), TypeKind::Tuple(_))
+                        && name.as_str().trim_start_matches('_').starts_with(char::is_numeric) =>
+                {
+                    Diagnostic::error(30052, span, format!("`{owner}` has no elements `{name}`; they count from `_0`"))
+                }
                 false => Diagnostic::error(30027, span, format!("`{owner}` has no member `{name}`")),
             };
             self.report_misspelling(diagnostic, name.as_str(), |checker| checker.member_names(ty));

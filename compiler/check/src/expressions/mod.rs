@@ -7,6 +7,7 @@ mod convert;
 mod initialize;
 mod lambda;
 mod member;
+mod misfit;
 mod name;
 mod operators;
 mod overload;
@@ -145,7 +146,17 @@ impl<'a> Checker<'a> {
             As { value, ty } => self.type_cast(value, ty, span),
             Try(&ast::Expr { kind: Call { callee, args }, span }) => {
                 let call = self.call_term(callee, args, true, span);
-                self.as_value(call, span)
+                let call = self.as_value(call, span);
+                if let ExprKind::Call { callee, .. } = call.kind
+                    && self.signature(callee.id).throws.is_none()
+                {
+                    self.error(
+                        30091,
+                        span,
+                        format!("`{}` does not throw, so it needs no `try`", self.decl(callee.id).name),
+                    );
+                }
+                call
             }
             Try(_) => self.fail(30090, span, "`try` goes directly before a call"),
             Lambda { params, body } => self.lambda(params, body, span),

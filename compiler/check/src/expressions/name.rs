@@ -35,6 +35,12 @@ impl<'a> Checker<'a> {
                 true => self.fail(30120, span, "a static member has no `this`"),
                 false => self.fail(38101, span, "there is no `this` outside a type"),
             }),
+            ("Ref", ..) => {
+                self.report(
+                    Diagnostic::unsupported(span, "`Ref<T>`").help("use a `ref` accessor, or an `inout` parameter"),
+                );
+                self.error_expr(span)
+            }
             ("none", ..) => self.typed(ExprKind::Zero, TypeKind::None, span),
             ("nullptr", ..) => self.typed(ExprKind::Zero, TypeKind::NullPointer, span),
             (text, ..) => {

@@ -239,7 +239,15 @@ impl<'a> Checker<'a> {
     pub(crate) fn unary(&mut self, op: UnaryOp, operand: &'a Expr<'a>, span: Span) -> &'a Expr<'a> {
         use UnaryOp::*;
         let built_in = match op {
-            AddressOf => return self.address_of(operand, span),
+            AddressOf => {
+                self.require_addressable(operand);
+                return self.address_of(operand, span);
+            }
+            PreIncrement | PreDecrement | PostIncrement | PostDecrement
+                if operand.ty.element().as_scalar() == Some(Scalar::Bool) || self.enum_decl(operand.ty).is_some() =>
+            {
+                None
+            }
             Dereference => Some(self.dereferenced(operand)).filter(|pointee| !std::ptr::eq(*pointee, operand)),
             PreIncrement | PreDecrement | PostIncrement | PostDecrement => {
                 let one = self.integer(1, Scalar::Int, span);

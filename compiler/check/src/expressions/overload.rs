@@ -6,14 +6,11 @@ use crate::generics::{Inference, Unsolved};
 use crate::names::Candidate;
 use crate::tree::{Expr, ExprKind};
 use crate::{Checker, Ty, TypeKind};
-use slangpad_source::{Diagnostic, Span};
+use slangpad_source::Span;
 use slangpad_syntax::ast::{self, ModifierKind, UnaryOp};
 use smallvec::SmallVec;
 
 type Arguments<'a> = SmallVec<[&'a Expr<'a>; 6]>;
-
-/// How many of the overloads that did not fit a message lists.
-const LISTED_OVERLOADS: usize = 8;
 
 /// An overload that fits.
 pub(crate) struct Fit<'a> {
@@ -32,6 +29,8 @@ pub(crate) enum Misfit<'a> {
     Count,
     Generic(Unsolved<'a>),
     Argument(&'a Expr<'a>, Ty<'a>),
+    /// The argument converts to this type, but what the callee writes would not convert back.
+    Written(&'a Expr<'a>, Ty<'a>),
     Ambiguous,
 }
 
@@ -84,7 +83,7 @@ impl<'a> Checker<'a> {
             .filter(|&&id| ids.iter().any(|&other| self.is_special_case(other, id) && !self.is_special_case(id, other)))
             .collect();
         keep_least(fits, |fit| {
-            let defaults = fit.signature.params.len() - fit.args.len();
+            let defaults = if self.is_library(fit.callee.id) { fit.signature.params.len() - fit.args.len() } else { 0 };
             // Of the subscripts that two extensions give, take the one that can do more.
             let decl = self.decl(fit.callee.id);
             let is_lesser = self.decl(decl.parent).kind == DeclKind::Extension
@@ -151,7 +150,7 @@ impl<'a> Checker<'a> {
             signature = self.within(id, |checker| checker.derived_signature(signature, overloads.derivatives));
         }
         if let Some(explicit) = overloads.explicit {
-            let own = self.group_arguments(id, explicit).ok_or(Misfit::Generic(Unsolved::Arguments))?;
+            let own = self.group_arguments(id, explicit).ok_or(Misfit::Generic(Unsolved::Arguments(explicit)))?;
             known = self.extended(known, &own);
         }
         let counts = self.argument_counts(signature.params, known, args.len()).ok_or(Misfit::Count)?;
@@ -258,8 +257,7 @@ impl<'a> Checker<'a> {
         ty: Ty<'a>,
         param: &Parameter<'a>,
     ) -> Result<(&'a Expr<'a>, u32), Misfit<'a>> {
-        let misfit = Misfit::Argument(arg, ty);
-        let (converted, cost) = self.convert(arg, ty, false).ok_or(misfit)?;
+        let (converted, cost) = self.convert(arg, ty, false).ok_or(Misfit::Argument(arg, ty))?;
         if cost == 0 || !param.direction.writes() {
             return Ok((converted, cost));
         }
@@ -276,7 +274,7 @@ impl<'a> Checker<'a> {
             ExprKind::Field { .. } | ExprKind::Dereference(_) | ExprKind::ToInterface(_) => true,
             _ => false,
         };
-        is_reversible.then_some((converted, cost + cost::WRITE_BACK)).ok_or(misfit)
+        is_reversible.then_some((converted, cost + cost::WRITE_BACK)).ok_or(Misfit::Written(arg, ty))
     }
 
     fn pass_pack(
@@ -297,49 +295,5 @@ impl<'a> Checker<'a> {
         }
         let span = args.first().map_or(Span::NOWHERE, |first| first.span);
         Ok((self.node(ExprKind::Aggregate(self.arena.slice(&values)), pack, span), total))
-    }
-
-    pub(super) fn report_no_overload(
-        &mut self,
-        overloads: &Overloads<'a>,
-        args: &[&'a Expr<'a>],
-        misfits: Misfits<'a>,
-        span: Span,
-    ) {
-        let name = match overloads.candidates.first().map(|first| self.decl(first.decl.id).kind) {
-            Some(DeclKind::Subscript) => "[]".to_owned(),
-            _ => overloads.name.to_string(),
-        };
-        let types: Vec<_> = args.iter().map(|arg| arg.ty).collect();
-        let given = self.type_names(&types);
-        let mut diagnostic = match misfits[..] {
-            [(_, Misfit::Argument(arg, ty))] if arg.ty.kind() == TypeKind::InitializerList => {
-                self.coerce(arg, ty);
-                return;
-            }
-            [(_, Misfit::Argument(arg, ty))] => return self.report_mismatch(arg, ty),
-            [(only, Misfit::Generic(unsolved))] => return self.report(self.explain_unsolved(unsolved, only.id, span)),
-            [(only, _)] => {
-                let (takes, is_generic) =
-                    (self.signature(only.id).params.len(), !self.decl(only.id).own_params().is_empty());
-                let message = format!(
-                    "`{name}` takes {takes} argument{}, but is given {}",
-                    if takes == 1 { "" } else { "s" },
-                    args.len()
-                );
-                Diagnostic::error(if is_generic { 30438 } else { 39999 }, span, message)
-            }
-            [(_, Misfit::Ambiguous), ..] => {
-                Diagnostic::error(39999, span, format!("several overloads of `{name}` fit ({given}) equally well"))
-            }
-            _ => Diagnostic::error(39999, span, format!("no overload of `{name}` takes ({given})")),
-        };
-        for &(callee, _) in
-            misfits.iter().take(LISTED_OVERLOADS).filter(|_| !self.context.is_attempt()).collect::<Vec<_>>()
-        {
-            let at = if self.is_library(callee.id) { Span::NOWHERE } else { self.decl(callee.id).span };
-            diagnostic = diagnostic.note(at, format!("there is `{}`", self.signature_text(callee)));
-        }
-        self.report(diagnostic);
     }
 }

@@ -109,6 +109,16 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// `&` gives a pointer that can write, unless it leads on from one that cannot.
+    pub(super) fn require_addressable(&mut self, place: &'a Expr<'a>) {
+        let is_pointer = |part: &Expr<'a>| matches!(part.ty.kind(), TypeKind::Pointer { .. });
+        let mut is_pointed_to = false;
+        crate::validate::root_place(place).for_each_operand(|operand| is_pointed_to |= is_pointer(operand));
+        if place.is_place() && !is_pointed_to && !self.is_library(self.context.scope) {
+            self.require_mutable(place, 30079, "a pointer could change this, but");
+        }
+    }
+
     pub(crate) fn assign(&mut self, target: &'a Expr<'a>, value: &'a Expr<'a>, span: Span) -> &'a Expr<'a> {
         self.require_mutable(target, 30011, "this is an assignment, but");
         let value = self.coerce(value, target.ty);

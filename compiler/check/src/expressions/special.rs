@@ -3,9 +3,12 @@
 use super::{Overloads, Term};
 use crate::tree::{Derivative, Expr, ExprKind};
 use crate::{Checker, Operation, Scalar, Ty, TypeKind};
-use slangpad_source::Span;
+use slangpad_source::{Diagnostic, Span};
 use slangpad_syntax::ast;
 use slangpad_syntax::name::Name;
+
+/// How many `fwd_diff` and `bwd_diff` may stand around a function. Each at least doubles its parameters.
+const MAX_ORDER: usize = 8;
 
 /// The pack that a pack or a tuple holds.
 fn pack_in(ty: Ty<'_>) -> Option<Ty<'_>> {
@@ -27,6 +30,10 @@ impl<'a> Checker<'a> {
                 let message =
                     if let [ast::Expr { kind: ast::ExprKind::String(text), .. }] = message { text } else { "" };
                 self.typed(ExprKind::StaticAssert { condition, message }, TypeKind::Void, span)
+            }
+            ("__requireCapability", [_, ..]) => {
+                self.state_requirement(args);
+                self.sequence(&[], span)
             }
             ("__getAddress", [place]) => {
                 let place = self.value(place);
@@ -68,10 +75,21 @@ impl<'a> Checker<'a> {
 
     fn derivative_term(&mut self, function: &'a ast::Expr<'a>, derivative: Derivative) -> Term<'a> {
         let term = match self.term(function) {
-            Term::Value(value) if !value.ty.is_error() => self.member_of_value(value, self.name("()"), function.span),
+            Term::Value(value) if !value.ty.is_error() => {
+                let name = self.name("()");
+                self.attempt(|checker| checker.member_of_value(value, name, function.span))
+                    .unwrap_or(Term::Type(value.ty))
+            }
             term => term,
         };
         match term {
+            Term::Overloads(overloads) if overloads.derivatives.len() == MAX_ORDER => {
+                self.report(Diagnostic::limit(
+                    function.span,
+                    format!("a derivative may be of order {MAX_ORDER} at most"),
+                ));
+                Term::Value(self.error_expr(function.span))
+            }
             Term::Overloads(overloads) => {
                 let derivatives = self.arena.slice(&[overloads.derivatives, &[derivative]].concat());
                 Term::Overloads(self.arena.alloc(Overloads { derivatives, ..*overloads }))
@@ -130,7 +148,7 @@ impl<'a> Checker<'a> {
         Term::Value(match (operation, pack_in(ty), ty.kind()) {
             _ if ty.is_error() => self.error_expr(span),
             (Operation::SizeOf | Operation::AlignOf, ..) => {
-                let rules = rest.first().map(|rules| self.resolve_type(rules));
+                let rules = rest.first().map(|rules| self.generic_argument(rules));
                 if let Some(rules) = rules.filter(|&rules| !self.conforms_to_library(rules, "IBufferDataLayout")) {
                     self.error(30086, span, format!("`{}` is not a data layout", self.type_name(rules)));
                 }
@@ -139,9 +157,11 @@ impl<'a> Checker<'a> {
             (Operation::CountOf, None, TypeKind::Array(_, Some(length)) | TypeKind::Vector(_, length)) => {
                 self.node(ExprKind::Int(length), int, span)
             }
-            (_, None, _) => {
-                self.fail(30083, span, format!("this takes a pack or a tuple, not `{}`", self.type_name(ty)))
-            }
+            (_, None, _) => self.fail(
+                if operation == Operation::CountOf { 30083 } else { 30410 },
+                span,
+                format!("this takes a pack or a tuple, not `{}`", self.type_name(ty)),
+            ),
             (Operation::CountOf, Some(pack), _) => {
                 let count = self.operate(operation, &[pack]);
                 self.node(ExprKind::Int(count), int, span)
@@ -175,7 +195,10 @@ impl<'a> Checker<'a> {
     ) -> Term<'a> {
         let picks_one = matches!(operation, Operation::First | Operation::Last);
         if picks_one && !self.context.frame.guards.contains(&pack) && !self.is_nonempty(pack) {
-            return Term::Value(self.fail(30415, span, "the pack may be empty; add `where nonempty(...)`"));
+            return Term::Value(match pack.as_pack() {
+                Some(_) => self.fail(30411, span, "the pack is empty"),
+                None => self.fail(30412, span, "the pack may be empty; add `where nonempty(...)`"),
+            });
         }
         let mut ty = match pack.kind() {
             TypeKind::Expand { pattern, pack } if self.is_value(pack) && !self.is_value(pattern) => {
@@ -257,7 +280,7 @@ impl<'a> Checker<'a> {
             }
             term => (self.as_type(term, subject.span), None),
         };
-        let target = self.test_target(subject, target, span);
+        let target = self.test_target(subject, target, 30301, span);
         self.node(ExprKind::Is { value, subject, target }, self.scalar(Scalar::Bool), span)
     }
 
@@ -270,16 +293,17 @@ impl<'a> Checker<'a> {
     ) -> &'a Expr<'a> {
         let value = self.value(value);
         let value = self.closed(value);
-        let target = self.test_target(value.ty, target, span);
+        let target = self.test_target(value.ty, target, 30302, span);
         self.typed(ExprKind::As(value), TypeKind::Optional(target), span)
     }
 
-    fn test_target(&mut self, subject: Ty<'a>, target: &'a ast::Expr<'a>, span: Span) -> Ty<'a> {
+    /// `code` is for a target that is an interface.
+    fn test_target(&mut self, subject: Ty<'a>, target: &'a ast::Expr<'a>, code: u32, span: Span) -> Ty<'a> {
         let target = self.resolve_type(target);
         let is_known = |ty: Ty<'a>| !ty.is_generic() && !ty.is_interface() && !ty.has_opened() && ty.0.flags == 0;
         if target.is_interface() && !self.conforms(subject, target) {
             self.error(
-                30301,
+                code,
                 span,
                 "the right side must be a concrete type, unless an optional constraint names this interface",
             );

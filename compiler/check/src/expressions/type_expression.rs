@@ -6,7 +6,7 @@ use crate::generics::Unsolved;
 use crate::names::BuiltInGeneric;
 use crate::tree::Expr;
 use crate::{Checker, Operation, Ty, TypeKind};
-use slangpad_source::{Diagnostic, Span};
+use slangpad_source::Span;
 use slangpad_syntax::ast;
 
 impl<'a> Checker<'a> {
@@ -170,14 +170,8 @@ impl<'a> Checker<'a> {
     fn apply_generic_type(&mut self, generic: DeclRef<'a>, written: &[Ty<'a>], span: Span) -> Ty<'a> {
         self.check_use(generic.id, span);
         let Some(args) = self.complete_arguments(generic, written) else {
-            let params = self.decl(generic.id).own_params();
-            let code =
-                match params.iter().zip(written).any(|(&param, &arg)| self.is_value(arg) && !self.is_value(param)) {
-                    true => 30060,
-                    false if params.iter().filter(|param| param.is_pack()).count() > 1 => 30075,
-                    false => 30441,
-                };
-            self.report(Diagnostic { code, ..self.explain_unsolved(Unsolved::Arguments, generic.id, span) });
+            let written = self.list(written);
+            self.report(self.explain_unsolved(Unsolved::Arguments(written), generic.id, span));
             return self.error_type();
         };
         let reference = DeclRef { id: generic.id, args };

@@ -32,8 +32,8 @@ enum Strength {
 /// Why a generic does not apply.
 #[derive(Clone, Copy)]
 pub(crate) enum Unsolved<'a> {
-    /// The wrong number of arguments, or one of the wrong kind.
-    Arguments,
+    /// These are the wrong number of arguments, or one is of the wrong kind.
+    Arguments(&'a [Ty<'a>]),
     Unknown(Ty<'a>),
     Broken(Constraint<'a>),
 }
@@ -288,13 +288,25 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn misfit_code(&self, params: &[Ty<'a>], written: &[Ty<'a>]) -> u32 {
+        let packs = params.iter().filter(|param| param.is_pack()).count();
+        match params.iter().zip(written).find(|&(&param, &arg)| self.is_value(param) != self.is_value(arg)) {
+            _ if packs == 0 && written.len() > params.len() => 39999,
+            Some((_, &arg)) if self.is_value(arg) => 30060,
+            Some(_) => 30019,
+            None if packs > 1 => 30075,
+            None => 30441,
+        }
+    }
+
     pub(crate) fn explain_unsolved(&self, unsolved: Unsolved<'a>, generic: DeclId, span: Span) -> Diagnostic {
         let decl = self.decl(generic);
         let (generic, name) = (decl.name, |ty| self.type_name(ty));
         let (code, message) = match unsolved {
-            Unsolved::Arguments => {
-                (30441, format!("the generic arguments do not fit `{generic}<{}>`", self.type_names(decl.own_params())))
-            }
+            Unsolved::Arguments(written) => (
+                self.misfit_code(decl.own_params(), written),
+                format!("the generic arguments do not fit `{generic}<{}>`", self.type_names(decl.own_params())),
+            ),
             Unsolved::Unknown(param) => {
                 (30439, format!("nothing here says what `{}` of `{generic}` is; write it in `<...>`", name(param)))
             }
@@ -305,19 +317,14 @@ impl<'a> Checker<'a> {
                 let is_count =
                     |ty: Ty<'a>| matches!(ty.kind(), TypeKind::Int(_) | TypeKind::Operation(Operation::CountOf, _));
                 (
-                    if is_count(left) {
-                        30433
-                    } else if decl.kind.is_callable() && !(left.as_named().is_some() && right.as_named().is_some()) {
-                        30440
-                    } else {
-                        38029
-                    },
+                    if is_count(left) { 30433 } else { 38029 },
                     format!("`{generic}` requires `{}` to be `{}`", name(left), name(right)),
                 )
             }
-            Unsolved::Broken(Constraint::Converts { to, from, .. }) => {
-                (38042, format!("`{generic}` requires that `{}` converts to `{}`", name(from), name(to)))
-            }
+            Unsolved::Broken(Constraint::Converts { to, from, implicit }) => (
+                if implicit { 38042 } else { 38043 },
+                format!("`{generic}` requires that `{}` converts to `{}`", name(from), name(to)),
+            ),
             Unsolved::Broken(Constraint::NonEmpty(_)) => (
                 if decl.kind.is_callable() { 30440 } else { 30414 },
                 format!("`{generic}` requires a pack that is not empty"),

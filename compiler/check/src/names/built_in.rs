@@ -75,7 +75,15 @@ impl<'a> Checker<'a> {
         };
         let fits = |(index, &arg): (usize, &Ty<'a>)| arg.is_error() || self.is_value(arg) == (index > 0);
         if args.len() < least || args.len() > defaults.len() + 1 || !args.iter().enumerate().all(fits) {
-            return self.fail_type(30441, span, format!("this takes a type and then {} integers", defaults.len()));
+            let code = match args.iter().enumerate().position(|arg| !fits(arg)) {
+                _ if args.len() > defaults.len() + 1 => 39999,
+                Some(0) => 30060,
+                Some(_) => 30019,
+                None => 30441,
+            };
+            let integers =
+                ["", ", and then an integer", ", and then two integers", ", and then three integers"][defaults.len()];
+            return self.fail_type(code, span, format!("this takes a type{integers}"));
         }
         let element = args.first().copied().unwrap_or(self.scalar(Scalar::Float));
         let mut value = |index: usize| args.get(index + 1).copied().unwrap_or_else(|| self.int(defaults[index]));

@@ -48,8 +48,7 @@ impl<'a> Checker<'a> {
             self.start_constructor(signature.result, syntax, &mut statements);
         }
         // The result of a type that cannot be copied may be built in place, under this name.
-        let is_built_in_place = self.decl(id).kind == DeclKind::Function
-            && signature.result.as_named().is_some_and(|named| self.decl(named.id).has_attribute("__NonCopyableType"));
+        let is_built_in_place = self.decl(id).kind == DeclKind::Function && self.is_non_copyable(signature.result);
         let result =
             is_built_in_place.then(|| self.bind(self.name("__return_val"), signature.result, true, syntax.span));
         statements.extend(result.map(|local| Stmt { kind: StmtKind::Let { local, init: None }, span: syntax.span }));

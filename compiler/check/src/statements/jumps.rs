@@ -17,6 +17,14 @@ impl<'a> Checker<'a> {
                 {
                     return Some(label);
                 }
+                Exit::Label(name) if wanted.is_some_and(|wanted| wanted.name == name) => {
+                    self.error(
+                        30054,
+                        span,
+                        format!("`{name}` labels neither a loop nor a switch, so `break` cannot leave it"),
+                    );
+                    return None;
+                }
                 Exit::Defer => {
                     self.error(
                         if is_continue { 30109 } else { 30108 },
@@ -55,7 +63,14 @@ impl<'a> Checker<'a> {
                 push(StmtKind::Expression(value));
                 None
             }
-            Some(value) if is_lambda && !self.converts(value.ty, result, false) => {
+            Some(value)
+                if is_lambda
+                    && !(result.is_interface() && self.converts(value.ty, result, false))
+                    && !self.same_type(value.ty, result)
+                    && !value.ty.is_error()
+                    && !result.is_error()
+                    && !value.ty.has_opened() =>
+            {
                 let (first, found) = (self.type_name(result), self.type_name(value.ty));
                 Some(self.fail(30111, span, format!("the lambda returns `{first}` elsewhere, but `{found}` here")))
             }

@@ -16,10 +16,15 @@ impl<'a> Checker<'a> {
                 ast::DeclKind::Variable { ty, init } if !has(&["static", "groupshared"]) => {
                     out.push(self.local_variable(syntax, ty, init, !has(&["const", "let", "constexpr"])));
                 }
+                ast::DeclKind::Interface { .. } | ast::DeclKind::AssociatedType { .. } => {
+                    self.error(31400, syntax.name.span, "this cannot be declared inside a function");
+                }
                 ast::DeclKind::Function(_)
+                | ast::DeclKind::Constructor(_)
+                | ast::DeclKind::Subscript { .. }
+                | ast::DeclKind::Property { .. }
                 | ast::DeclKind::Extension { .. }
-                | ast::DeclKind::Namespace { .. }
-                | ast::DeclKind::Interface { .. } => {
+                | ast::DeclKind::Namespace { .. } => {
                     self.error(30102, syntax.name.span.or(syntax.span), "this cannot be declared inside a function");
                 }
                 _ => self.declare_in_block(syntax),
@@ -35,7 +40,11 @@ impl<'a> Checker<'a> {
         is_mutable: bool,
     ) -> Stmt<'a> {
         let ast::Ident { name, span } = syntax.name;
-        self.check_attributes(syntax.modifiers);
+        for attribute in
+            self.check_attributes(syntax.modifiers).iter().filter(|it| it.kind == ast::ModifierKind::Attribute)
+        {
+            self.validate_attribute(attribute, crate::validate::LOCAL);
+        }
         let declared = ty.map(|ty| self.resolve_declared_type(ty, syntax.modifiers));
         let (ty, init) = match (declared, init) {
             (_, Some(init)) => {

@@ -91,8 +91,12 @@ impl<'a> Checker<'a> {
     /// Adds what `syntax` means to `out`. `label` is the name that was put before it.
     fn statement(&mut self, syntax: &'a ast::Stmt<'a>, label: Option<Name<'a>>, out: &mut Vec<Stmt<'a>>) {
         use ast::StmtKind::*;
+        if self.is_spoiled {
+            return;
+        }
         let span = syntax.span;
         let attributes = self.check_attributes(syntax.modifiers);
+        self.validate_statement_attributes(syntax, attributes);
         let kind = match syntax.kind {
             Empty => return,
             Block(statements) => StmtKind::Block(self.block(statements)),
@@ -138,7 +142,9 @@ impl<'a> Checker<'a> {
                 let args = self.values(args);
                 StmtKind::IntrinsicAsm { text, args: self.arena.slice(&args) }
             }
-            Labelled { label, body } => return self.statement(body, Some(label.name), out),
+            Labelled { label, body } => {
+                return self.inside(Exit::Label(label.name), |checker| checker.statement(body, Some(label.name), out));
+            }
             Break(name) => {
                 return out
                     .extend(self.jump(name, false, span).map(|label| Stmt { kind: StmtKind::Break(label), span }));
@@ -279,7 +285,9 @@ impl<'a> Checker<'a> {
             for &(written, span) in labels {
                 let constant = written.map(|written| {
                     let constant = self.value(written);
-                    let is_integer = self.integer_representation(constant.ty).is_some();
+                    let is_integer = [constant.ty, value.ty]
+                        .iter()
+                        .all(|ty| ty.as_scalar().is_some_and(|scalar| !scalar.is_float()));
                     let constant =
                         if is_integer { self.cast(constant, value.ty, span) } else { self.coerce(constant, value.ty) };
                     self.require_constant(constant)

@@ -1,32 +1,38 @@
 //! Where the built-in attributes may stand, and which values their arguments may have.
 
 use super::modifiers::{
-    ACCESSOR, CALLABLES, ENUM, FIELD, FUNCTION, INTERFACE, PARAMETER, PROPERTY, Places, STRUCT, VARIABLES,
-    is_image_format, lists,
+    ACCESSOR, CALLABLES, ENUM, FIELD, FUNCTION, IF, INTERFACE, LOOP, PARAMETER, PROPERTY, Places, STRUCT, SWITCH,
+    VARIABLES, is_image_format, lists,
 };
 use crate::decl::{Attribute, AttributeArgument, DeclId, DeclKind};
 use crate::{Checker, TypeKind};
 use slangpad_source::{Diagnostic, Span};
-use slangpad_syntax::ast::ModifierKind;
+use slangpad_syntax::ast::{ExprKind, ModifierKind};
 
 /// Attributes that may not stand everywhere, with where they may and the words for that.
-const TARGETS: [(&str, Places, &str); 10] = [
+const TARGETS: [(&str, Places, &str); 13] = [
     (
-        "numthreads NumThreads shader Shader WaveSize maxvertexcount earlydepthstencil CudaKernel CUDAKernel",
+        "numthreads NumThreads shader Shader WaveSize maxvertexcount earlydepthstencil CudaKernel CUDAKernel domain \
+         partitioning outputtopology outputcontrolpoints patchconstantfunc instance TorchEntryPoint",
         FUNCTION,
         "a function",
     ),
     (
         "Differentiable ForwardDifferentiable BackwardDifferentiable mutating constref ForceInline noinline NoDiscard NoDiffThis \
-         PreferRecompute PreferCheckpoint OverloadRank",
+         PreferRecompute PreferCheckpoint OverloadRank CudaDeviceExport DllExport vk_spirv_instruction ForwardDerivative \
+         BackwardDerivative PrimalSubstitute",
         CALLABLES | PROPERTY,
         "a function",
     ),
     ("nonmutating", ACCESSOR, "a setter"),
-    ("unroll ForceUnroll MaxIters loop branch flatten", 0, "a statement"),
+    ("unroll ForceUnroll MaxIters loop fastopt allow_uav_condition", LOOP, "a loop"),
+    ("branch", IF | SWITCH, "an `if` or a `switch`"),
+    ("flatten", IF, "an `if`"),
+    ("forcecase call", SWITCH, "a `switch`"),
     (
-        "format vk_image_format vk_location vk_constant_id vk_push_constant push_constant",
-        VARIABLES | FUNCTION,
+        "format vk_image_format vk_location vk_constant_id vk_push_constant push_constant vk_index \
+         vk_input_attachment_index vk_shader_record",
+        VARIABLES,
         "a variable",
     ),
     ("vk_offset", FIELD, "a field"),
@@ -46,16 +52,23 @@ fn is_guid(text: &str) -> bool {
 impl<'a> Checker<'a> {
     pub(super) fn validate_attributes(&mut self, id: DeclId) {
         for attribute in self.attributes(id).iter().filter(|attribute| attribute.kind == ModifierKind::Attribute) {
-            let (name, place) = (attribute.name.as_str(), self.place_of(id));
-            match TARGETS.iter().find(|&&(names, places, _)| place != !0 && places & place == 0 && lists(names, name)) {
-                Some((_, _, target)) => self.error(31002, attribute.span, format!("`[{name}]` belongs on {target}")),
-                None => {
-                    self.validate_user_attribute(attribute, place);
-                    self.validate_attribute_values(attribute);
-                    self.validate_attribute_subject(attribute, id);
-                }
+            if self.validate_attribute(attribute, self.place_of(id)) {
+                self.validate_attribute_subject(attribute, id);
             }
         }
+    }
+
+    /// Checks the place and the arguments, and says whether it may stand there.
+    pub(crate) fn validate_attribute(&mut self, attribute: &Attribute<'a>, place: Places) -> bool {
+        let name = attribute.name.as_str();
+        let misplaced = TARGETS.iter().find(|&&(names, places, _)| places & place == 0 && lists(names, name));
+        if let Some((.., target)) = misplaced.filter(|_| attribute.definition.is_none()) {
+            self.error(31002, attribute.span, format!("`[{name}]` belongs on {target}"));
+            return false;
+        }
+        self.validate_user_attribute(attribute, place);
+        self.validate_attribute_values(attribute);
+        true
     }
 
     /// Reports a use of something that `[RemovedSince]` has taken out of the language version of the using file.
@@ -157,6 +170,12 @@ impl<'a> Checker<'a> {
             "CudaKernel" | "CUDAKernel" if !returns_void(self) => {
                 (31213, decl.span, "a CUDA kernel must return `void`")
             }
+            "vk_push_constant" | "push_constant" if decl.has_keyword("static") => {
+                (31219, decl.span, "a push constant is set by the host, so it cannot be `static`")
+            }
+            "CudaKernel" | "CUDAKernel" if self.takes_derivatives(id) => {
+                (31214, attribute.span, "the parameters of a differentiable kernel must be `no_diff`")
+            }
             "vk_constant_id" | "vk_specialization_constant" | "SpecializationConstant"
                 if decl.kind == DeclKind::Variable =>
             {
@@ -212,8 +231,14 @@ impl<'a> Checker<'a> {
     fn validate_ray_payload(&mut self, id: DeclId) {
         for &field in self.members(id) {
             let field = *self.decl(field);
-            let has_access =
-                ["read", "write"].iter().any(|access| field.modifier(ModifierKind::Semantic, access).is_some());
+            let accesses = ["read", "write"].map(|access| field.modifier(ModifierKind::Semantic, access));
+            let has_access = accesses.iter().any(Option::is_some);
+            for stage in accesses.iter().flatten().flat_map(|access| access.args) {
+                if !matches!(stage.kind, ExprKind::Name(name) if lists("caller anyhit closesthit miss", name.as_str()))
+                {
+                    self.error(40001, stage.span, "a payload is used by `caller`, `anyhit`, `closesthit` or `miss`");
+                }
+            }
             if field.kind == DeclKind::Field && !has_access {
                 let diagnostic =
                     Diagnostic::error(40000, field.span, format!("`{}` does not say which stages use it", field.name));

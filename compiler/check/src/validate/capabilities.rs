@@ -53,7 +53,13 @@ impl<'a> Checker<'a> {
         for entry in &program.entry_points {
             let platform = platform.with_stage(Stage::from_name(&entry.stage));
             let needs = self.entry_needs(entry);
-            let Some(shortfall) = needs.all.and_then(|needs| platform.shortfall(needs)) else { continue };
+            let Some(shortfall) = needs
+                .all
+                .and_then(|needs| platform.shortfall(needs))
+                .or_else(|| self.stated_shortfall(entry.function.id, platform))
+            else {
+                continue;
+            };
             let decl = self.decl(entry.function.id);
             let message = format!("`{}` uses something that {}", decl.name, describe(&shortfall));
             let diagnostic = match shortfall {
@@ -69,6 +75,33 @@ impl<'a> Checker<'a> {
             let diagnostic = self.with_chain(diagnostic, entry.function.id, &fails);
             self.report(diagnostic);
         }
+    }
+
+    /// Notes a `__requireCapability` in the function that is being checked.
+    pub(crate) fn state_requirement(&mut self, args: &'a [ast::Expr<'a>]) {
+        let function = self.ancestors(self.context.scope).find(|&id| self.decl(id).kind.is_callable());
+        match (requirement_of(args), function) {
+            (Err(unknown), _) => self.error(36105, unknown.span, format!("`{}` is not a capability", unknown.name)),
+            (Ok(requirement), Some(function)) => {
+                let stated = self.validation.stated.entry(function).or_insert(Requirement::ANY);
+                *stated = stated.and(&requirement);
+            }
+            (Ok(_), None) => {}
+        }
+    }
+
+    /// What the `__requireCapability` statements under an entry point ask beyond the platform. They rule no target out,
+    /// and count only against the flags.
+    fn stated_shortfall(&mut self, entry: DeclId, platform: Platform) -> Option<Shortfall> {
+        let (mut pending, mut seen) = (vec![entry], rustc_hash::FxHashSet::default());
+        while let Some(id) = pending.pop().filter(|_| !self.validation.stated.is_empty()) {
+            let stated = self.validation.stated.get(&id).and_then(|stated| platform.shortfall(stated));
+            if let Some(shortfall @ Shortfall::Atom(_)) = stated {
+                return Some(shortfall);
+            }
+            pending.extend(self.uses(id).into_iter().map(|(used, _)| used).filter(|&used| seen.insert(used)));
+        }
+        None
     }
 
     fn entry_needs(&mut self, entry: &EntryPoint<'a>) -> Needs<'a> {

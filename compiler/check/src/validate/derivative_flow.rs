@@ -28,7 +28,18 @@ impl<'a> Checker<'a> {
             return;
         }
         let modes = self.written_modes(id);
-        let Some(body) = self.body(id).filter(|_| modes != Modes::Neither) else { return };
+        let Some(body) = self.body(id) else { return };
+        if modes == Modes::Neither {
+            return visit_expressions(body.statements, &mut |expr| {
+                if matches!(expr.kind, ExprKind::NoDiff(_)) && !self.may_differentiate(id) {
+                    self.error(
+                        38033,
+                        expr.span,
+                        "`no_diff` means nothing in a function that is not `[Differentiable]`",
+                    );
+                }
+            });
+        }
         if DerivativeRole::ALL.into_iter().any(|role| self.has_custom_derivative(id, role)) {
             return;
         }
@@ -50,7 +61,7 @@ impl<'a> Checker<'a> {
             }
         });
         visit_expressions(body.statements, &mut |expr| match expr.kind {
-            ExprKind::NoDiff(inner) if matches!(inner.kind, ExprKind::Local(_)) => {
+            ExprKind::NoDiff(inner) if matches!(inner.kind, ExprKind::Local(_) | ExprKind::Binary { .. }) => {
                 let diagnostic = Diagnostic::error(38031, expr.span, "`no_diff` goes before a call or a subscript");
                 self.report(diagnostic.help("`detach(value)` stops the derivative of any value"));
             }
@@ -134,7 +145,14 @@ impl<'a> Checker<'a> {
         let this_is_active = !self.decl(id).has_attribute("NoDiffThis");
         let mut flow = Flow { checker: self, this_is_active, active };
         flow.spread(&transfers, body);
-        visit_expressions(body.statements, &mut |expr| flow.check_store(expr));
+        let mut waived = None;
+        visit_expressions(body.statements, &mut |expr| match expr.kind {
+            ExprKind::NoDiff(inner) => waived = Some(inner),
+            ExprKind::Call { .. } if !waived.is_some_and(|waived| std::ptr::eq(waived, expr)) => {
+                flow.check_outputs(expr)
+            }
+            _ => flow.check_store(expr),
+        });
 
         // Later statements use earlier ones, so going backwards usually settles everything in one round.
         let mut pending: Vec<_> =
@@ -203,18 +221,43 @@ impl<'a> Flow<'_, 'a> {
         operands
     }
 
-    fn check_store(&mut self, expr: &'a Expr<'a>) {
-        let (ExprKind::Assign { target, value } | ExprKind::Update { target, value, .. }) = expr.kind else { return };
-        let is_accessor = |place: &Expr<'a>| matches!(place.kind, ExprKind::Storage { decl, .. } if !self.checker.is_library(decl.id));
-        if enclosing_places(target).any(is_accessor) || !self.is_active(value) {
+    /// Whether a place has no room for the derivative of what is stored in it.
+    fn loses_derivative(&mut self, place: &'a Expr<'a>) -> bool {
+        let checker = &mut *self.checker;
+        if enclosing_places(place)
+            .any(|part| matches!(part.kind, ExprKind::Storage { decl, .. } if !checker.is_library(decl.id)))
+        {
+            return false;
+        }
+        let root = root_place(place);
+        matches!(root.kind, ExprKind::Global(_))
+            || enclosing_places(place)
+                .any(|part| matches!(part.kind, ExprKind::Field { field, .. } if checker.is_no_diff(field.id)))
+            || matches!((root.kind, root.ty.kind()), (ExprKind::Local(_), TypeKind::Named(_)))
+                && !checker.carries_derivative(root.ty)
+    }
+
+    fn check_outputs(&mut self, call: &'a Expr<'a>) {
+        let ExprKind::Call { callee, derivatives: [], args, .. } = call.kind else { return };
+        if self.checker.is_library(callee.id) || self.checker.written_modes(callee.id) == Modes::Neither {
             return;
         }
-        let root = root_place(target);
-        let has_no_derivative = matches!(root.kind, ExprKind::Global(_))
-            || (matches!(root.kind, ExprKind::Local(_))
-                && matches!(root.ty.kind(), TypeKind::Named(_))
-                && !self.checker.carries_derivative(root.ty));
-        if has_no_derivative {
+        for (param, &arg) in self.checker.signature(callee.id).params.iter().zip(args) {
+            if param.direction.writes()
+                && !param.no_diff
+                && self.checker.carries_derivative(arg.ty)
+                && self.loses_derivative(arg)
+            {
+                let diagnostic =
+                    Diagnostic::error(41025, arg.span, "this has no room for the derivative that the call writes");
+                self.checker.report(diagnostic.help("pass a local variable"));
+            }
+        }
+    }
+
+    fn check_store(&mut self, expr: &'a Expr<'a>) {
+        let (ExprKind::Assign { target, value } | ExprKind::Update { target, value, .. }) = expr.kind else { return };
+        if self.loses_derivative(target) && self.is_active(value) {
             let diagnostic =
                 Diagnostic::error(41031, expr.span, "this stores a value where its derivative would be lost");
             self.checker.report(diagnostic.help("if that is meant, store `detach(value)`"));

@@ -58,6 +58,23 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Whether a function has a derivative, or is a part of one.
+    pub(super) fn may_differentiate(&mut self, id: DeclId) -> bool {
+        self.modes(id) != Modes::Neither
+            || DerivativeRole::ALL.iter().any(|role| self.decl(id).has_attribute(role.attributes().1))
+            || self.modules.named_derivatives.values().flatten().any(|derivative| derivative.id == id)
+    }
+
+    /// Whether it is marked differentiable, and has a parameter with a derivative.
+    pub(super) fn takes_derivatives(&mut self, id: DeclId) -> bool {
+        self.written_modes(id) != Modes::Neither && self.has_differentiable_parameter(id)
+    }
+
+    fn has_differentiable_parameter(&mut self, id: DeclId) -> bool {
+        let params = self.signature(id).params;
+        self.within(id, |checker| params.iter().any(|param| !param.no_diff && checker.carries_derivative(param.ty)))
+    }
+
     pub(super) fn carries_derivative(&mut self, ty: Ty<'a>) -> bool {
         match ty.element().as_scalar() {
             Some(scalar) => scalar.is_float(),
@@ -99,11 +116,7 @@ impl<'a> Checker<'a> {
         {
             found = Modes::Forward;
         }
-        let signature = self.signature(id);
-        let matters = self.within(id, |checker| {
-            signature.params.iter().any(|param| !param.no_diff && checker.carries_derivative(param.ty))
-        });
-        if found < wanted && matters && !self.is_library(requirement) {
+        if found < wanted && self.has_differentiable_parameter(id) && !self.is_library(requirement) {
             let code = if found == Modes::Neither { 38105 } else { 38110 };
             let diagnostic = Diagnostic::error(
                 code,
@@ -140,6 +153,7 @@ impl<'a> Checker<'a> {
         let decl = *self.decl(id);
         for role in DerivativeRole::ALL {
             let (names, claims) = role.attributes();
+            self.validate_derivative_signature(id, role);
             if let Some(attribute) = decl.modifier(ModifierKind::Attribute, claims)
                 && let Some(original) = self.attempt(|checker| checker.claimed_original(id, role)).flatten()
             {
@@ -169,6 +183,48 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// A derivative is found as a call of it would be, which lets through directions and results that it must not have.
+    fn validate_derivative_signature(&mut self, id: DeclId, role: DerivativeRole) {
+        let (names, claims) = role.attributes();
+        let own = self.identity(id);
+        let named = self.named_derivative(id, role).map(|derivative| (names, own, derivative));
+        let claimed = self
+            .attempt(|checker| checker.claimed_original(id, role))
+            .flatten()
+            .map(|original| (claims, original, own));
+        for (attribute, original, derivative) in named.into_iter().chain(claimed) {
+            let [original_signature, found] = [original, derivative].map(|function| {
+                let signature = self.signature(function.id);
+                self.substitute_signature(signature, function.args)
+            });
+            let wanted = self.derived_signature(original_signature, role.derivatives());
+            let span = self.decl(id).modifier(ModifierKind::Attribute, attribute).map_or(Span::NOWHERE, |it| it.span);
+            let decl = *self.decl(derivative.id);
+            let mut params = wanted.params.iter().zip(found.params);
+            let is_comparable =
+                wanted.params.len() == found.params.len() && !wanted.params.iter().any(|param| param.ty.is_pack());
+            if let Some((wanted, found)) =
+                params.find(|(wanted, found)| is_comparable && wanted.direction.writes() != found.direction.writes())
+            {
+                let direction = if wanted.direction.writes() { "`inout` or `out`" } else { "`in`" };
+                self.error(
+                    31149,
+                    span,
+                    format!("the parameter `{}` of `{}` must be {direction}", self.decl(found.decl).name, decl.name),
+                );
+            } else if role == DerivativeRole::Forward
+                && self.as_library_type(wanted.result, "DifferentialPair").is_some()
+                && self.as_library_type(found.result, "DifferentialPair").is_none()
+            {
+                self.error(
+                    38106,
+                    decl.span,
+                    format!("`{}` must return a `{}`", decl.name, self.type_name(wanted.result)),
+                );
+            }
+        }
+    }
+
     fn is_passed_on(&self, module: crate::ModuleId, id: DeclId) -> bool {
         let home = self.module(self.decl(id).module).decl;
         self.is_library(id) || home == self.module(module).decl || self.module(module).exports.contains(&home)
@@ -176,6 +232,14 @@ impl<'a> Checker<'a> {
 
     fn validate_differential(&mut self, id: DeclId) {
         let ty = self.self_type(id);
+        if ["IDifferentiable", "IDifferentiablePtrType"].iter().all(|interface| self.conforms_to_library(ty, interface))
+        {
+            return self.error(
+                30311,
+                self.decl(id).span,
+                "a type is differentiated as a value or as a pointer, not as both",
+            );
+        }
         let is_written =
             self.members_named(id, self.name("Differential")).iter().any(|&member| self.decl(member).syntax.is_some());
         if !is_written || !self.conforms_to_library(ty, "IDifferentiable") {
@@ -215,6 +279,9 @@ impl<'a> Checker<'a> {
             ),
             Some(ast::Expr { kind: ast::ExprKind::Member { name, .. }, .. }) if !is_matched => {
                 self.error(30027, name.span, format!("`{differential}` has no field `{}`", name.name));
+            }
+            Some(other) if !matches!(other.kind, ast::ExprKind::Member { .. } | ast::ExprKind::Name(_)) => {
+                self.error(31130, other.span, format!("this must name a field of `{differential}`"))
             }
             None if has_derivative && !is_matched && self.members_named(owner.id, self.name("dzero")).is_empty() => {
                 let diagnostic = Diagnostic::error(

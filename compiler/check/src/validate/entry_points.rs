@@ -9,6 +9,10 @@ use slangpad_source::{Diagnostic, Span};
 use slangpad_syntax::ast::ModifierKind;
 
 pub(super) const MESH_OUTPUTS: &str = "OutputVertices OutputIndices OutputPrimitives";
+/// Far more than any pipeline has room for. Back ends give each element a variable of its own.
+const MAX_VARYING_BYTES: i64 = 1 << 16;
+
+const RASTER_STAGES: &str = "vertex fragment geometry hull domain";
 const STREAMS: &str = "PointStream LineStream TriangleStream";
 
 /// One walk over what an entry point takes from the pipeline or gives to it.
@@ -29,6 +33,10 @@ impl<'a> Checker<'a> {
         let mut walk = Varyings { stage, is_output: true, span, depth_outputs: 0 };
         if self.find_held(signature.result, &Self::is_resource).is_some() {
             self.error(38011, span, "an entry point cannot return a resource");
+        } else if matches!(signature.result.kind(), TypeKind::Array(..)) {
+            self.error(38012, span, "an entry point cannot return an array; put it in a struct");
+        } else if !signature.result.is_void() && lists("intersection raygeneration", stage) {
+            self.error(39017, span, format!("a {stage} shader has no outputs"));
         } else if !signature.result.is_void() {
             self.validate_varying(&mut walk, id, signature.result, 0);
         }
@@ -61,7 +69,12 @@ impl<'a> Checker<'a> {
             self.error(code, decl.span, format!("the mesh output `{}` must be an array with a length", decl.name));
         }
         let is_data = self.find_held(param.ty, &Self::is_resource).is_none();
-        if lists("miss callable", stage)
+        if stage == "intersection"
+            && param.direction == Direction::In
+            && has_semantic.is_some_and(|it| system_value(it).is_none())
+        {
+            self.error(39018, decl.span, "an intersection shader has no inputs but system values");
+        } else if lists("miss callable", stage)
             && param.direction == Direction::In
             && is_data
             && has_semantic.and_then(system_value).is_none()
@@ -90,6 +103,19 @@ impl<'a> Checker<'a> {
             let message = format!("a {} shader cannot take or give a `{}`: {reason}", walk.stage, self.type_name(ty));
             return self.error(38050, walk.span, message);
         }
+        if lists(RASTER_STAGES, walk.stage) && self.is_too_large_to_vary(ty) {
+            return self.report(Diagnostic::limit(
+                walk.span,
+                format!("an array that passes between stages may have at most {MAX_VARYING_BYTES} bytes"),
+            ));
+        }
+        if ty.is_interface() && lists(RASTER_STAGES, walk.stage) {
+            return self.error(
+                39028,
+                self.decl(id).span,
+                "an interface value cannot pass between stages; mark it `uniform`",
+            );
+        }
         let is_list = lists(MESH_OUTPUTS, name) || lists(STREAMS, name) || name.ends_with("Patch");
         if lists(MESH_OUTPUTS, name) || lists(STREAMS, name) {
             let element = ty.as_named().and_then(|list| list.args.first().copied());
@@ -101,6 +127,14 @@ impl<'a> Checker<'a> {
         }
         if name == "OutputVertices" {
             self.validate_vertex_semantics(ty);
+        }
+        if let Some(&[element, ..]) = ty.as_named().map(|list| list.args)
+            && (name == "OutputVertices" || lists(STREAMS, name))
+            && element.as_named().is_some()
+            && depth == 0
+            && !self.has_errors()
+        {
+            self.validate_varying(&mut Varyings { is_output: true, ..*walk }, id, element, 1);
         }
         if is_list || (matches!(ty.kind(), TypeKind::Array(..)) && lists("geometry mesh hull domain", walk.stage)) {
             return;
@@ -118,6 +152,11 @@ impl<'a> Checker<'a> {
                 u32::from(walk.is_output && system_value(semantic).is_some_and(|name| name.starts_with("depth")));
             self.validate_semantic(semantic, ty, walk.stage, walk.is_output, self.decl(id).span);
         }
+    }
+
+    fn is_too_large_to_vary(&mut self, ty: Ty<'a>) -> bool {
+        let TypeKind::Array(element, _) = ty.kind() else { return false };
+        self.is_too_large_to_vary(element) || self.natural_measure(ty).is_some_and(|(size, _)| size > MAX_VARYING_BYTES)
     }
 
     fn validate_vertex_semantics(&mut self, output: Ty<'a>) {
@@ -162,9 +201,7 @@ impl<'a> Checker<'a> {
             TypeKind::Matrix { rows, columns, .. } if !is_size(rows) || !is_size(columns) => {
                 "a matrix has one to four rows and columns"
             }
-            _ if lists("DifferentialPair Atomic", name) && lists("vertex fragment geometry hull domain", stage) => {
-                "it is not plain data"
-            }
+            _ if lists("DifferentialPair Atomic", name) && lists(RASTER_STAGES, stage) => "it is not plain data",
             _ if lists(MESH_OUTPUTS, name) && stage != "mesh" => "that is a mesh shader's output",
             _ if lists(STREAMS, name) && stage != "geometry" => "that is a geometry shader's output",
             _ if name == "OutputIndices"

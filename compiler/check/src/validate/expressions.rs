@@ -1,12 +1,13 @@
-//! Rules about single expressions: memory qualifiers, atomic destinations, and arguments that must be constants.
+//! Rules about single expressions: memory qualifiers, divisors, atomic destinations, and arguments that must be constants.
 
 use super::entry_points::MESH_OUTPUTS;
 use super::modifiers::lists;
 use super::{enclosing_places, root_place, visit_expression, visit_expressions};
-use crate::Checker;
 use crate::decl::{DeclId, DeclKind, DeclRef, Direction};
-use crate::tree::{Body, Expr, ExprKind};
+use crate::tree::{Body, Expr, ExprKind, Stmt, StmtKind};
+use crate::{Checker, Scalar};
 use slangpad_source::Diagnostic;
+use slangpad_syntax::ast::BinaryOp;
 
 /// Whether `expr` is one of these places, or encloses one.
 fn is_written<'a>(written: &[&'a Expr<'a>], expr: &'a Expr<'a>) -> bool {
@@ -20,6 +21,8 @@ impl<'a> Checker<'a> {
         }
         let Some(body) = self.body(id) else { return };
         self.validate_statements(body);
+        self.find_division_by_zero(body.statements);
+
         // A place that is written is visited after what writes it, and is not a read.
         let mut written: Vec<&'a Expr<'a>> = Vec::new();
         visit_expressions(body.statements, &mut |expr| match expr.kind {
@@ -52,6 +55,50 @@ impl<'a> Checker<'a> {
             }
             _ => {}
         });
+    }
+
+    /// Reports a division of integers by a literal zero, as far into `statements` as nothing can lead past it.
+    fn find_division_by_zero(&mut self, statements: &'a [Stmt<'a>]) {
+        let is_plain = |statement: &&Stmt<'a>| {
+            matches!(statement.kind, StmtKind::Let { .. } | StmtKind::Expression(_) | StmtKind::Return(_))
+        };
+        for statement in statements.iter().take_while(is_plain) {
+            statement.for_each_part(|expr| self.check_divisors(expr), |_| {});
+        }
+    }
+
+    fn check_divisors(&mut self, expr: &'a Expr<'a>) {
+        match expr.kind {
+            ExprKind::Conditional { condition: first, .. }
+            | ExprKind::Binary { op: BinaryOp::And | BinaryOp::Or, left: first, .. } => self.check_divisors(first),
+            ExprKind::Binary { op: BinaryOp::Divide | BinaryOp::Remainder, right, .. }
+                if expr.ty.as_scalar().is_some_and(Scalar::is_integer)
+                    && matches!(root_place(right).kind, ExprKind::Int(divisor) if divisor.as_int() == Some(0)) =>
+            {
+                self.error(30002, expr.span, "this divides by zero");
+            }
+            _ => expr.for_each_operand(|operand| self.check_divisors(operand)),
+        }
+    }
+
+    /// A GLSL image keeps its memory qualifiers wherever it is passed.
+    fn validate_image_argument(&mut self, callee: DeclId, param: DeclId, arg: &'a Expr<'a>) {
+        let ExprKind::Global(image) = arg.kind else { return };
+        let is_lost = |qualifier: &&str| {
+            self.decl(image.id).has_keyword(qualifier)
+                && match self.decl(callee).name.as_str() {
+                    _ if !self.is_library(callee) => !self.decl(param).has_keyword(qualifier),
+                    "imageLoad" => *qualifier == "writeonly",
+                    name => *qualifier == "readonly" && (name == "imageStore" || name.starts_with("imageAtomic")),
+                }
+        };
+        if let Some(lost) = ["readonly", "writeonly", "coherent", "volatile"].into_iter().find(is_lost) {
+            self.error(
+                30048,
+                arg.span,
+                format!("this is `{lost}`, but the parameter of `{}` is not", self.decl(callee).name),
+            );
+        }
     }
 
     /// Whether a field, or the GLSL block around it, has a memory qualifier.
@@ -95,6 +142,9 @@ impl<'a> Checker<'a> {
                     self.decl(param.decl).name
                 );
                 self.error(code, arg.span, message);
+            }
+            if self.builtin_kind(arg.ty) == Some("texture") {
+                self.validate_image_argument(callee.id, param.decl, arg);
             }
             let is_atomic = name.as_str().starts_with("Interlocked") || name.as_str().starts_with("atomic");
             if is_atomic
@@ -150,10 +200,8 @@ impl<'a> Checker<'a> {
                 varies |= self.is_shader_parameter(global.id) && !self.is_specialization_constant(global.id)
             }
             ExprKind::Local(local) if self.parameter_direction(caller, part).is_none() => {
-                for statement in body
-                    .statements
-                    .iter()
-                    .filter(|statement| matches!(statement.kind, crate::tree::StmtKind::If { .. }))
+                for statement in
+                    body.statements.iter().filter(|statement| matches!(statement.kind, StmtKind::If { .. }))
                 {
                     visit_expressions(std::slice::from_ref(statement), &mut |expr| {
                         varies |= matches!(expr.kind, ExprKind::Assign { target: Expr { kind: ExprKind::Local(assigned), .. }, .. } if *assigned == local);

@@ -62,6 +62,7 @@ impl<'a> Checker<'a> {
     fn validate_constraint(&mut self, id: DeclId, constraint: Constraint<'a>, span: Span) {
         let decl = *self.decl(id);
         let is_this = |ty: Ty<'a>| decl.kind == DeclKind::Directive && decl.params.last() == Some(&ty);
+        let is_outer = |ty: Ty<'a>| decl.params[..decl.inherited.into()].contains(&ty);
         let (code, message) = match constraint {
             Constraint::Conforms { subject, bound, .. } if subject.is_error() || bound.is_error() => return,
             Constraint::Conforms { subject, .. } | Constraint::Equal { left: subject, .. } if is_this(subject) => {
@@ -99,8 +100,23 @@ impl<'a> Checker<'a> {
             Constraint::Equal { right, .. } if matches!(right.kind(), TypeKind::Conjunction(_)) => {
                 (30404, "a type cannot equal several interfaces; write `:` to make it conform to them".to_owned())
             }
-            Constraint::Equal { left, .. } if matches!(left.kind(), TypeKind::Operation(Operation::CountOf, [counted]) if !counted.is_pack()) => {
+            Constraint::Equal { left, .. } if counted(left).is_some_and(|counted| !counted.is_pack()) => {
                 (30430, "only a pack can be counted in a `where` clause".to_owned())
+            }
+            Constraint::Equal { left, right, optional }
+                if [left, right].iter().any(|&side| counted(side).is_some()) =>
+            {
+                match counted(left) {
+                    None => (30437, "the count comes first, as in `countof(T) == N`".to_owned()),
+                    Some(_) if optional => (30434, "a pack's length cannot be an optional constraint".to_owned()),
+                    Some(pack) if is_outer(pack) => {
+                        (30431, format!("`{}` is not this declaration's own pack", self.type_name(pack)))
+                    }
+                    Some(_) => return,
+                }
+            }
+            Constraint::NonEmpty(pack) if is_outer(pack) => {
+                (30416, format!("`{}` is not this declaration's own pack", self.type_name(pack)))
             }
             Constraint::NonEmpty(pack) if !pack.is_pack() && !pack.is_error() => {
                 (30413, "`nonempty` takes a pack parameter".to_owned())
@@ -109,6 +125,11 @@ impl<'a> Checker<'a> {
         };
         self.error(code, span, message);
     }
+}
+
+/// The operand of a `countof`.
+fn counted(ty: Ty<'_>) -> Option<Ty<'_>> {
+    if let TypeKind::Operation(Operation::CountOf, &[pack]) = ty.kind() { Some(pack) } else { None }
 }
 
 /// The first of `params` that `ty` mentions.

@@ -36,8 +36,13 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         let is_struct = base_decl.is_some_and(|base| base.kind == DeclKind::Struct);
+        let is_class = base_decl.is_some_and(|base| base.has_keyword("class"));
         let is_tag = base.as_scalar().is_some_and(|scalar| !scalar.is_float());
         Some(match decl.kind {
+            DeclKind::Struct | DeclKind::Interface if matches!(base.kind(), TypeKind::Param { .. }) => (
+                if decl.kind == DeclKind::Struct { 30811 } else { 30810 },
+                format!("nothing can inherit from the generic parameter `{name}`"),
+            ),
             _ if base.is_error() || base.is_abstract() => return None,
             _ if base_decl.is_some_and(|base| base.has_attribute("sealed") && base.module != decl.module) => {
                 (30830, format!("`{name}` is sealed: only its own module's types can inherit from it"))
@@ -56,7 +61,10 @@ impl<'a> Checker<'a> {
                 (39999, format!("`{name}` cannot inherit from itself"))
             }
             _ if base_decl.is_none() => (30831, format!("nothing can inherit from the built-in type `{name}`")),
-            _ if !is_struct || decl.version >= 2026 => {
+            _ if is_struct && decl.has_keyword("class") && !is_class => {
+                (30814, format!("a class cannot inherit from the struct `{name}`"))
+            }
+            _ if !is_struct || is_class && !decl.has_keyword("class") || decl.version >= 2026 => {
                 (30811, format!("a struct can inherit only from interfaces; make `{name}` a field"))
             }
             _ if position > 0 => {

@@ -11,7 +11,13 @@ impl<'a> Checker<'a> {
         self.validate_nesting(id);
         self.validate_visibility(id);
         match self.decl(id).kind {
-            DeclKind::Function | DeclKind::Constructor => self.validate_defaults(id),
+            DeclKind::Function | DeclKind::Constructor => {
+                let result = self.signature(id).result;
+                if matches!(result.kind(), TypeKind::Optional(_)) && self.has_definition(id) {
+                    self.validate_variable_type(result, self.decl(id).span);
+                }
+                self.validate_defaults(id)
+            }
             DeclKind::Subscript | DeclKind::Property => self.validate_default_accessors(id),
             DeclKind::Accessor => self.validate_accessor(id),
             DeclKind::Interface => self.validate_com_bases(id),
@@ -28,6 +34,12 @@ impl<'a> Checker<'a> {
         let (code, message) = match decl.kind {
             Namespace | Interface | Extension if !is_top_level => {
                 (30102, "this belongs at the top level of a file or a namespace")
+            }
+            GlobalTypeParam if parent != Module => (30305, "a `type_param` belongs at the top level of a file"),
+            Variable | Field | Namespace | Property | AssociatedType
+                if decl.syntax.is_some_and(|syntax| !syntax.generics.is_empty()) && !decl.has_keyword("static") =>
+            {
+                (30102, "only functions, types and aliases can be generic")
             }
             Constructor if is_top_level => (30102, "a constructor belongs in a type"),
             Subscript if is_top_level => (31400, "a subscript belongs in a type"),

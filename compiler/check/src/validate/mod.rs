@@ -13,10 +13,13 @@ mod initialisation;
 mod members;
 mod modifiers;
 mod redeclarations;
+mod registers;
 mod requirements;
 mod semantics;
 mod statements;
 mod variables;
+
+pub(crate) use modifiers::LOCAL;
 
 use crate::decl::{DeclId, DeclKind, DeclRef, DerivativeRole, ModuleId};
 use crate::tree::{Expr, ExprKind, Stmt};
@@ -31,6 +34,8 @@ pub(crate) struct Findings<'a> {
     claimed: FxHashMap<(DeclId, DerivativeRole), DeclId>,
     /// Whether any `[require]` has been seen. Without one, no two needs can conflict.
     has_requirements: bool,
+    /// What each function's `__requireCapability` statements ask for.
+    stated: FxHashMap<DeclId, slangpad_capability::Requirement>,
 }
 
 /// How many structs deep a search through fields goes. Deeper types are refused when they are laid out.
@@ -58,6 +63,7 @@ impl<'a> Checker<'a> {
         // These would mislead on a tree with holes in it.
         if !self.has_errors() {
             for &id in &ids {
+                self.validate_buffer_element(id);
                 self.validate_declared_capabilities(id);
                 self.validate_initialisation(id);
                 self.validate_derivative_flow(id);
@@ -112,7 +118,7 @@ impl<'a> Checker<'a> {
         ty.as_named().filter(|named| self.is_library(named.id)).map(|named| self.decl(named.id).name.as_str())
     }
 
-    fn is_non_copyable(&self, ty: Ty<'a>) -> bool {
+    pub(crate) fn is_non_copyable(&self, ty: Ty<'a>) -> bool {
         ty.as_named().is_some_and(|named| self.decl(named.id).has_attribute("__NonCopyableType"))
     }
 
@@ -161,7 +167,7 @@ fn enclosing_places<'a>(place: &'a Expr<'a>) -> impl Iterator<Item = &'a Expr<'a
     })
 }
 
-fn root_place<'a>(place: &'a Expr<'a>) -> &'a Expr<'a> {
+pub(crate) fn root_place<'a>(place: &'a Expr<'a>) -> &'a Expr<'a> {
     enclosing_places(place).last().unwrap_or(place)
 }
 

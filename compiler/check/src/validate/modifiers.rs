@@ -3,15 +3,15 @@
 use crate::Checker;
 use crate::decl::{DeclId, DeclKind};
 use slangpad_source::Diagnostic;
-use slangpad_syntax::ast::{Modifier, ModifierKind};
+use slangpad_syntax::ast::{Expr, ExprKind, Modifier, ModifierKind};
 
-/// A set of the kinds of declaration, a bit each.
-pub(super) type Places = u16;
+/// A set of the kinds of declaration and statement, a bit each.
+pub(crate) type Places = u32;
 
 pub(super) const GLOBAL: Places = 1;
 pub(super) const FIELD: Places = 1 << 1;
 pub(super) const PARAMETER: Places = 1 << 2;
-pub(super) const LOCAL: Places = 1 << 3;
+pub(crate) const LOCAL: Places = 1 << 3;
 pub(super) const FUNCTION: Places = 1 << 4;
 pub(super) const CONSTRUCTOR: Places = 1 << 5;
 pub(super) const ACCESSOR: Places = 1 << 6;
@@ -21,11 +21,17 @@ pub(super) const INTERFACE: Places = 1 << 9;
 pub(super) const ENUM: Places = 1 << 10;
 pub(super) const PROPERTY: Places = 1 << 11;
 const ALIAS: Places = 1 << 12;
+const NAMESPACE: Places = 1 << 13;
+pub(super) const LOOP: Places = 1 << 14;
+pub(super) const IF: Places = 1 << 15;
+pub(super) const SWITCH: Places = 1 << 16;
+pub(super) const OTHER_STATEMENT: Places = 1 << 17;
 pub(super) const VARIABLES: Places = GLOBAL | FIELD | PARAMETER | LOCAL;
 pub(super) const CALLABLES: Places = FUNCTION | CONSTRUCTOR | ACCESSOR | SUBSCRIPT;
 
 /// Keywords that may not stand everywhere, with where they may.
-const KEYWORDS: [(&str, Places); 6] = [
+const KEYWORDS: [(&str, Places); 7] = [
+    ("dyn", INTERFACE | VARIABLES | CALLABLES),
     ("in out inout __ref __constref groupshared", GLOBAL | PARAMETER),
     ("const static precise constexpr", VARIABLES | CALLABLES),
     (
@@ -94,6 +100,7 @@ impl<'a> Checker<'a> {
             DeclKind::Interface => INTERFACE,
             DeclKind::Enum => ENUM,
             DeclKind::TypeAlias => ALIAS,
+            DeclKind::Namespace => NAMESPACE,
             _ => !0,
         }
     }
@@ -119,6 +126,14 @@ impl<'a> Checker<'a> {
             let name = modifier.name.as_str();
             match modifier.kind {
                 ModifierKind::Layout => self.validate_layout(modifier),
+                ModifierKind::Semantic if place == LOCAL => {
+                    self.error(31201, modifier.span, format!("a local variable cannot have the semantic `{name}`"));
+                }
+                ModifierKind::BitField
+                    if place == GLOBAL && modifiers.iter().any(|other| other.name.as_str() == "static") =>
+                {
+                    self.error(31201, modifier.span, "a bit field cannot be `static`");
+                }
                 ModifierKind::Semantic | ModifierKind::BitField => {}
                 ModifierKind::Keyword
                     if KEYWORDS.iter().any(|&(words, places)| places & place == 0 && lists(words, name)) =>
@@ -154,6 +169,11 @@ impl<'a> Checker<'a> {
                     modifier.span,
                     format!("the layout qualifier `{name}` needs a value, as in `{name} = 0`"),
                 );
+            }
+            if lists("local_size_x local_size_y local_size_z", name)
+                && matches!(modifier.args, [Expr { kind: ExprKind::Integer(0, _), .. }])
+            {
+                self.error(31102, modifier.span, "a group cannot be 0 threads across");
             }
         } else if !lists(BARE_LAYOUTS, name) && !is_image_format(name) {
             self.error(31216, modifier.span, format!("`{name}` is not a layout qualifier"));

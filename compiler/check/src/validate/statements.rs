@@ -1,28 +1,59 @@
-//! Rules about statements: their attributes, the labels of a target switch, and the locals that they declare.
+//! Rules about statements: their attributes, the results that they drop, the labels of a target switch, and the locals that they declare.
 
-use super::modifiers::lists;
+use super::modifiers::{IF, LOOP, OTHER_STATEMENT, SWITCH};
 use super::visit_statements;
 use crate::Checker;
-use crate::decl::Attribute;
-use crate::tree::{Body, StmtKind, TargetCase};
+use crate::decl::{Attribute, DeclKind};
+use crate::tree::{Body, Expr, ExprKind, StmtKind, TargetCase};
 use slangpad_capability::{Requirement, Stage};
+use slangpad_source::Diagnostic;
+use slangpad_syntax::ast::{self, BinaryOp};
 
 impl<'a> Checker<'a> {
     pub(super) fn validate_statements(&mut self, body: &'a Body<'a>) {
         visit_statements(body.statements, &mut |statement| match statement.kind {
             StmtKind::Let { local, init } => self.validate_local(&body.locals[local.0 as usize], init.is_some()),
-            StmtKind::If { attributes, .. } => {
-                self.refuse_attributes(attributes, "unroll ForceUnroll MaxIters loop", "a loop")
-            }
-            StmtKind::Loop(repeat) => self.refuse_attributes(repeat.attributes, "branch flatten", "an `if`"),
+            StmtKind::Expression(expr) => self.validate_dropped(expr),
+            StmtKind::Loop(repeat) => repeat.step.into_iter().for_each(|step| self.validate_dropped(step)),
             StmtKind::TargetSwitch { cases, .. } => self.validate_target_labels(cases),
             _ => {}
         });
     }
 
-    fn refuse_attributes(&mut self, attributes: &[Attribute<'a>], names: &str, target: &str) {
-        for attribute in attributes.iter().filter(|attribute| lists(names, attribute.name.as_str())) {
-            self.error(31002, attribute.span, format!("`[{}]` belongs on {target}", attribute.name));
+    pub(crate) fn validate_statement_attributes(&mut self, statement: &ast::Stmt<'a>, attributes: &[Attribute<'a>]) {
+        use ast::StmtKind::*;
+        let place = match statement.kind {
+            For { .. } | DoWhile { .. } | CompileTimeFor { .. } => LOOP,
+            If { .. } => IF,
+            Switch { .. } => SWITCH,
+            Labelled { .. } => LOOP | SWITCH,
+            _ => OTHER_STATEMENT,
+        };
+        attributes.iter().for_each(|attribute| _ = self.validate_attribute(attribute, place));
+    }
+
+    /// Checks an expression whose value nothing uses.
+    fn validate_dropped(&mut self, expr: &'a Expr<'a>) {
+        match expr.kind {
+            ExprKind::Sequence(parts) => parts.iter().for_each(|part| self.validate_dropped(part)),
+            ExprKind::Conditional { then, otherwise, .. } => {
+                [then, otherwise].into_iter().for_each(|arm| self.validate_dropped(arm))
+            }
+            ExprKind::Call { callee, .. }
+                if self.decl(callee.id).kind == DeclKind::Function
+                    && self.decl(callee.id).has_attribute("NoDiscard") =>
+            {
+                let message = format!("`{}` is `[NoDiscard]`, but nothing uses this result", self.decl(callee.id).name);
+                self.report(
+                    Diagnostic::error(30059, expr.span, message).help("write `(void)` before the call to drop it"),
+                );
+            }
+            ExprKind::Binary { op: BinaryOp::Equal, .. } => {
+                self.report(
+                    Diagnostic::warning(30058, expr.span, "nothing uses this comparison").help("an assignment is `=`"),
+                );
+            }
+            _ => {}
         }
     }
 

@@ -2,17 +2,16 @@
 
 use super::modifiers::LOCAL;
 use super::visit_expressions;
-use crate::decl::{DeclId, DeclKind};
+use crate::decl::{DeclId, DeclKind, DeclRef};
 use crate::tree::{ExprKind, Local};
 use crate::{Checker, Ty, TypeKind};
 use slangpad_source::{Diagnostic, Span};
-use slangpad_syntax::ast::{self, ModifierKind};
 
 fn is_unsized(ty: Ty) -> bool {
     matches!(ty.kind(), TypeKind::Array(_, None))
 }
 
-fn without_arrays(mut ty: Ty) -> Ty {
+pub(super) fn without_arrays(mut ty: Ty) -> Ty {
     while let TypeKind::Array(element, _) = ty.kind() {
         ty = element;
     }
@@ -33,6 +32,8 @@ impl<'a> Checker<'a> {
             self.validate_variable_type(ty, decl.span);
         }
         self.validate_register(id, ty);
+        self.validate_pack_offset(id);
+        self.validate_size(id, ty);
         match decl.kind {
             DeclKind::Field => self.validate_field(id, ty),
             DeclKind::Variable
@@ -55,25 +56,78 @@ impl<'a> Checker<'a> {
     pub(super) fn validate_local(&mut self, local: &Local<'a>, has_initialiser: bool) {
         self.validate_modifier_list(local.modifiers, LOCAL);
         self.validate_variable_type(local.ty, local.span);
-        if !has_initialiser && is_unsized(local.ty) {
+        if !has_initialiser && local.ty.is_pack() {
+            self.report_stored_pack(local.ty, local.span);
+        }
+        if !has_initialiser && self.ends_unsized(local.ty) {
             self.error(30071, local.span, format!("`{}` needs a length, or an initialiser to count", local.name));
         }
     }
 
-    fn validate_variable_type(&mut self, ty: Ty<'a>, span: Span) {
-        let has_no_size =
-            |checker: &Self, ty: Ty<'a>| is_unsized(ty) || checker.builtin_kind(ty) == Some("parameter_block");
+    fn report_stored_pack(&mut self, pack: Ty<'a>, span: Span) {
+        let diagnostic =
+            Diagnostic::error(30106, span, format!("a variable cannot hold the pack `{}`", self.type_name(pack)));
+        self.report(diagnostic.help("hold it in a `Tuple`"));
+    }
+
+    /// Whether it is an array with no length, or a struct that has one.
+    fn ends_unsized(&mut self, ty: Ty<'a>) -> bool {
+        self.find_held(ty, &|_, part| is_unsized(part)).is_some()
+    }
+
+    /// The first field of `ty` that is an array of plain data with no length.
+    fn unsized_data_field(&mut self, ty: Ty<'a>) -> Option<DeclId> {
+        let owner = ty.as_named().filter(|owner| self.is_plain_struct(owner.id))?;
+        self.fields(owner).iter().copied().find(|&id| {
+            let ty = self.type_of(DeclRef { id, ..owner });
+            is_unsized(ty) && self.find_held(ty, &Self::is_resource).is_none()
+        })
+    }
+
+    /// Checks that a variable takes a size that can be known where it is kept.
+    fn validate_size(&mut self, id: DeclId, ty: Ty<'a>) {
+        let decl = *self.decl(id);
+        let name = decl.name;
+        if ty.is_void() {
+            self.error(30009, decl.span, format!("`{name}` cannot be `void`"));
+        } else if decl.kind == DeclKind::Field && ty.is_pack() {
+            self.report_stored_pack(ty, decl.span);
+        } else if decl.kind == DeclKind::Parameter && self.unsized_data_field(ty).is_some() {
+            self.error(30072, decl.span, format!("`{name}` has no size, so it cannot be passed; pass a pointer"));
+        } else if decl.kind == DeclKind::Variable
+            && ["static", "groupshared"].iter().any(|it| decl.has_keyword(it))
+            && !decl.has_keyword("extern")
+            && self.ends_unsized(ty)
+        {
+            self.error(30071, decl.span, format!("`{name}` needs a length, or an initialiser to count"));
+        } else if let Some(field) = self
+            .pointee_of_wrapper(ty)
+            .filter(|_| matches!(self.builtin_kind(ty), Some("constant_buffer" | "parameter_block")))
+            .and_then(|contents| self.unsized_data_field(contents))
+        {
+            let field = self.decl(field);
+            let diagnostic = Diagnostic::error(
+                31215,
+                field.span,
+                format!("`{}` needs a length to be in a constant buffer", field.name),
+            );
+            self.report(diagnostic.note(decl.span, "the buffer is declared here"));
+        }
+    }
+
+    pub(super) fn validate_variable_type(&mut self, ty: Ty<'a>, span: Span) {
         match ty.kind() {
             TypeKind::Array(element, _) if element.is_void() => self.error(30009, span, "an array cannot hold `void`"),
-            TypeKind::Array(element, _) if element.as_scalar().is_none() => match self.find_held(element, &has_no_size)
-            {
-                Some(part) => self.error(
-                    30028,
-                    span,
-                    format!("an array's element cannot hold a `{}`, which has no size", self.type_name(part)),
-                ),
-                None => self.validate_variable_type(element, span),
-            },
+            TypeKind::Array(element, _) if element.as_scalar().is_none() => {
+                match self.find_held(element, &Self::has_no_size) {
+                    Some(part) => self.error(
+                        30028,
+                        span,
+                        format!("an array's element cannot hold a `{}`, which has no size", self.type_name(part)),
+                    ),
+                    None => self.validate_variable_type(element, span),
+                }
+            }
             TypeKind::Optional(value) => {
                 if let Some(resource) = self.find_held(value, &Self::is_resource) {
                     let message = format!("an optional cannot hold a resource such as `{}`", self.type_name(resource));
@@ -83,26 +137,32 @@ impl<'a> Checker<'a> {
                     );
                 }
             }
-            TypeKind::Named(buffer)
-                if self.builtin_kind(ty).is_some_and(|kind| kind.ends_with("structured_buffer")) =>
-            {
-                if let Some(part) =
-                    buffer.args.first().and_then(|&element| self.find_held(element, &|_, ty| is_unsized(ty)))
-                {
-                    self.error(
-                        30031,
-                        span,
-                        format!("a buffer's element cannot hold a `{}`, which has no size", self.type_name(part)),
-                    );
-                }
-            }
             _ => {}
         }
     }
 
+    pub(super) fn validate_buffer_element(&mut self, id: DeclId) {
+        if !matches!(self.decl(id).kind, DeclKind::Variable | DeclKind::Field | DeclKind::Parameter) {
+            return;
+        }
+        let ty = without_arrays(self.variable_type(id));
+        if self.builtin_kind(ty).is_some_and(|kind| kind.ends_with("structured_buffer"))
+            && let Some(part) =
+                ty.as_named().and_then(|buffer| self.find_held(*buffer.args.first()?, &Self::has_no_size))
+        {
+            let message = format!("a buffer's element cannot hold a `{}`, which has no size", self.type_name(part));
+            self.error(30031, self.decl(id).span, message);
+        }
+    }
+
+    fn has_no_size(&self, ty: Ty<'a>) -> bool {
+        is_unsized(ty) || self.builtin_kind(ty) == Some("parameter_block")
+    }
+
     fn validate_field(&mut self, id: DeclId, ty: Ty<'a>) {
         let decl = *self.decl(id);
-        if is_unsized(ty) && !self.is_resource(without_arrays(ty)) && self.decl(decl.parent).facts.counterpart.is_none()
+        if (is_unsized(ty) && !self.is_resource(without_arrays(ty)) || self.unsized_data_field(ty).is_some())
+            && self.decl(decl.parent).facts.counterpart.is_none()
         {
             let last = self.members(decl.parent).iter().rfind(|&&member| self.decl(member).kind == DeclKind::Field);
             if last != Some(&id) {
@@ -199,56 +259,5 @@ impl<'a> Checker<'a> {
             });
         }
         reads
-    }
-
-    fn validate_register(&mut self, id: DeclId, ty: Ty<'a>) {
-        let Some(register) = self.decl(id).modifier(ModifierKind::Semantic, "register") else { return };
-        let Some(ast::ExprKind::Name(name)) = register.args.first().map(|arg| arg.kind) else { return };
-        if let Some(ast::ExprKind::Name(space)) = register.args.get(1).map(|arg| arg.kind) {
-            match space.as_str().strip_prefix("space") {
-                None => {
-                    return self.error(
-                        39009,
-                        register.span,
-                        "a register is followed by its space, as in `register(t0, space1)`",
-                    );
-                }
-                Some("") => return self.error(39010, register.span, "the space needs a number, as in `space1`"),
-                Some(_) => {}
-            }
-        }
-        let resource = without_arrays(ty);
-        let class = match self.builtin_kind(resource) {
-            Some("constant_buffer") => "b",
-            Some("sampler" | "comparison_sampler") => "s",
-            Some("structured_buffer" | "byte_buffer") => "t",
-            Some("texture") => match resource
-                .as_named()
-                .and_then(|texture| Some((texture.args.get(5)?.as_int()?, texture.args.get(7)?.as_int()?)))
-            {
-                Some((0, 0)) => "t",
-                Some((_, 0)) => "u",
-                _ => return,
-            },
-            Some(kind)
-                if kind.starts_with("rw_")
-                    || kind.starts_with("rov_")
-                    || kind == "append_buffer"
-                    || kind == "consume_buffer" =>
-            {
-                "u"
-            }
-            _ => return,
-        };
-        let digits = name.as_str().trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
-        if !name.as_str().to_ascii_lowercase().starts_with(class) {
-            let message = format!(
-                "a `{}` takes a `{class}` register, as in `register({class}{digits})`",
-                self.type_name(resource)
-            );
-            self.error(31222, register.span, message);
-        } else if digits.is_empty() {
-            self.error(39008, register.span, format!("the register needs a number, as in `register({class}0)`"));
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Calls: evaluates the arguments, finds the implementation, and passes each argument as its parameter requires.
 
-use slangpad_check::tree::{Derivative, Expr};
+use slangpad_check::tree::{Derivative, Expr, ExprKind};
 use slangpad_check::{self as check, AccessorKind, DeclRef, Ty, TypeKind};
 use slangpad_ir::simplify::fold;
 use slangpad_ir::{Direction, FunctionId, TypeId, Value};
@@ -8,6 +8,12 @@ use slangpad_ir::{Direction, FunctionId, TypeId, Value};
 use super::BodyLowerer;
 use super::operand::{Form, Operand, WriteBacks};
 use crate::instances::{Input, Instance, Knowledge, Prototype};
+
+fn may_write(expr: &Expr) -> bool {
+    let mut found = matches!(expr.kind, ExprKind::Call { .. } | ExprKind::Assign { .. } | ExprKind::Update { .. });
+    expr.for_each_operand(|operand| found = found || may_write(operand));
+    found
+}
 
 impl<'a> BodyLowerer<'_, '_, 'a> {
     pub(super) fn call(
@@ -31,13 +37,27 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
             (Some(this), None) => self.effect(this),
             (None, _) => {}
         }
-        for (&arg, parameter) in args.iter().zip(signature.params) {
+        let mut write_backs = WriteBacks::new();
+        for (index, (&arg, parameter)) in args.iter().zip(signature.params).enumerate() {
             let is_shared = self.cx.checker.decl(parameter.decl).has_keyword("groupshared");
-            operands.push(self.argument(arg, if is_shared { check::Direction::Ref } else { parameter.direction }));
+            let mut operand = self.argument(arg, if is_shared { check::Direction::Ref } else { parameter.direction });
+            if parameter.direction == check::Direction::InOut
+                && signature.throws.is_none()
+                && operand.is_copied_in()
+                && args[index + 1..].iter().any(|later| may_write(later))
+            {
+                operand = Operand::new(operand.ty, self.materialize(&operand, true, &mut write_backs));
+            }
+            operands.push(operand);
         }
         let operands = self.flatten(operands);
         let (callee, ty) = (self.instantiate_ref(callee), self.instantiate(expr.ty));
-        self.invoke(callee, derivatives, operands, ty)
+        let mut result = self.invoke(callee, derivatives, operands, ty);
+        if !write_backs.is_empty() {
+            result = self.freeze(result);
+            self.write_back(write_backs);
+        }
+        result
     }
 
     fn argument(&mut self, expr: &'a Expr<'a>, direction: check::Direction) -> Operand<'a> {

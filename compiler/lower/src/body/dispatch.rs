@@ -173,7 +173,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
     /// Runs `build` with the position of each of `tags`. The last one also takes any other value.
     pub(super) fn switch_on_tag(&mut self, tag: Value, tags: &[u32], build: &mut dyn FnMut(&mut Self, usize)) {
         let last = tags.len().saturating_sub(1);
-        if let Some(known) = self.function.literal(tag) {
+        if let Some(known) = self.function.literal(tag).filter(|_| !tags.is_empty()) {
             return build(self, tags.iter().position(|&tag| u64::from(tag) == known.bits).unwrap_or(last));
         }
         match *tags {

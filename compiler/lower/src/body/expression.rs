@@ -10,7 +10,7 @@ use super::operand::{Form, Operand, Step, WriteBacks};
 use crate::globals::Storage;
 use crate::types::element_types;
 
-/// Whether this is the left side of a compound assignment. It is read last: `a += f()` sees what `f` does to `a`.
+/// Whether this is the left side of a compound assignment. A variable is read last: `a += f()` sees what `f` does to `a`.
 fn is_current(expr: &Expr) -> bool {
     match expr.kind {
         ExprKind::Convert(inner) => is_current(inner),
@@ -155,6 +155,10 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
                 self.ir().number(lowered, value)
             }
             (ExprKind::String(text), _) => self.ir().constant(Constant::String(text.into()), TypeId::STRING),
+            (ExprKind::Zero, _) => {
+                self.check_none(ty);
+                return Operand::nothing(ty);
+            }
             (ExprKind::Default, _) => return self.default_value(ty),
             (ExprKind::Global(global), _) => {
                 let global = self.instantiate_ref(global);
@@ -247,7 +251,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         let mut write_backs = WriteBacks::new();
         let target = self.operand(target);
         let target = self.pin(&target, false, &mut write_backs);
-        let old = if gives_old { self.freeze(target.clone()) } else { target.clone() };
+        let old = if gives_old || target.is_copied_in() { self.freeze(target.clone()) } else { target.clone() };
         let outer = self.frame.current.replace(old.clone());
         let new = self.frozen(value);
         self.frame.current = outer;

@@ -2,7 +2,7 @@
 
 use slangpad_check::AttributeArgument;
 use slangpad_check::tree::{self, Expr, ExprKind, LocalId, Stmt, StmtKind};
-use slangpad_ir::{Loop, Op, UnaryOp, Unroll, Value};
+use slangpad_ir::{BlockId, Loop, Op, UnaryOp, Unroll, Value};
 
 use super::BodyLowerer;
 use super::exits::Purpose;
@@ -52,7 +52,16 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         let max_iterations = self.attribute(repeat, "MaxIters").flatten();
         let test_first = repeat.tests_first;
         self.function[label].op = Op::Loop(Loop { test, condition, body, step, test_first, unroll, max_iterations });
+        if let (Unroll::Force(_), Some(condition), false) = (unroll, condition, self.has_exit(body)) {
+            self.check_unrollable(condition);
+        }
         self.is_reachable = self.end_construct() || can_end;
+    }
+
+    fn has_exit(&self, block: BlockId) -> bool {
+        let mut found = false;
+        self.function.walk(block, &mut |_, inst| found |= matches!(inst.op, Op::Return(_) | Op::Break(_)));
+        found
     }
 
     /// Whether the loop has the attribute, and if so its count.

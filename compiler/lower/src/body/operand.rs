@@ -64,6 +64,13 @@ impl<'a> Operand<'a> {
         if let Form::Ir(value) = self.form { Some(value) } else { None }
     }
 
+    /// Whether it is a swizzle or has accessors. As an operand that is changed, it is read before the operands after it.
+    pub fn is_copied_in(&self) -> bool {
+        matches!(self.form, Form::Part(_, Step::Lanes(_)) | Form::Accessed(..))
+            && !self.ty.has_opened()
+            && !self.ty.is_interface()
+    }
+
     /// The concrete value inside an interface value, or the sized array inside an unsized one, if it is known here.
     pub fn narrowed(&self) -> Option<&Self> {
         let is_vague = |ty: Ty| ty.is_interface() || matches!(ty.kind(), TypeKind::Array(_, None));

@@ -1,6 +1,6 @@
 //! Rules of the language that can be checked only once generics are instantiated and constants are folded.
 
-use slangpad_check::{DeclRef, Direction};
+use slangpad_check::{DeclRef, Direction, Ty, TypeKind};
 use slangpad_ir::primitive::{Dialect, Kind, TextureOp};
 use slangpad_ir::simplify::fold;
 use slangpad_ir::{Constant, GlobalKind, Op, Primitive, Type, TypeId, Value};
@@ -58,6 +58,41 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
             seen.push(value);
         }
         false
+    }
+
+    /// These targets have no variables that hold resources, and so no resource that is absent.
+    pub(super) fn check_none(&mut self, ty: Ty<'a>) {
+        if let TypeKind::Optional(held) = ty.kind()
+            && self.frame.is_users
+            && matches!(self.cx.options.dialect, Dialect::Glsl | Dialect::Wgsl)
+        {
+            let lowered = self.cx.ty(held);
+            let types = &self.cx.module.types;
+            if types.contains(lowered, &|part| types.is_resource(part)) {
+                self.cx.error(
+                    56004,
+                    format!(
+                        "this target has no `none` for `{}`, which holds a resource",
+                        self.cx.checker.type_name(held)
+                    ),
+                );
+            }
+        }
+    }
+
+    /// `[ForceUnroll]` promises a loop that ends after a number of rounds that is known when compiling.
+    pub(super) fn check_unrollable(&mut self, condition: Value) {
+        if self.frame.is_users
+            && matches!(self.function[condition].op, Op::Binary(op, ..) if op.is_comparison())
+            && self.varies(condition)
+        {
+            let error = Diagnostic::error(
+                40020,
+                self.span,
+                "this loop cannot be unrolled, since its length depends on what the program is given",
+            );
+            self.cx.report(error.help("`[unroll]` is only a hint"));
+        }
     }
 
     pub(super) fn check_unwrap(&mut self, optional: &Operand<'a>) {

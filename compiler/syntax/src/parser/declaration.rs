@@ -119,7 +119,7 @@ impl<'a> Parser<'a, '_> {
                 let keyword = self.ident();
                 return self.block_declaration(header, keyword, output);
             }
-            "static_assert" | "__require_capability" | "__requireCapability" => {
+            "static_assert" => {
                 let call = self.boxed(Self::expression);
                 self.expect_semicolon();
                 (unnamed, DeclKind::Expression(call))
@@ -130,7 +130,12 @@ impl<'a> Parser<'a, '_> {
                 self.ty();
                 return self.expect_semicolon();
             }
-            word @ ("syntax" | "semantic" | "__generic_value_param" | "__func_extension" | "__file_decl") => {
+            word @ ("syntax"
+            | "semantic"
+            | "__generic_value_param"
+            | "__func_extension"
+            | "__file_decl"
+            | "__require_capability") => {
                 self.report(Diagnostic::unsupported(keyword.span, format_args!("`{word}` declarations")));
                 self.cursor.is_lost = true;
                 return;

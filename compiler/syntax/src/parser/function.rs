@@ -129,7 +129,10 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn subscript(&mut self, header: &mut Header<'a>) -> DeclKind<'a> {
         self.generic_params(&mut header.generics);
         let params = self.modern_params();
-        self.expect(TokenKind::Arrow);
+        if !self.eat(TokenKind::Arrow) {
+            self.report(Diagnostic::error(30901, self.cursor.previous.span, "a subscript needs `->` and its type"));
+            self.cursor.is_lost = true;
+        }
         let result = self.boxed(Self::ty);
         self.where_clauses(&mut header.generics);
         DeclKind::Subscript { params, result, accessors: self.accessors() }
@@ -151,7 +154,7 @@ impl<'a> Parser<'a, '_> {
             let mut header = Header::new(parser.span(), Vec::new());
             parser.modifiers(&mut header.modifiers);
             if !matches!(parser.word(), "get" | "set" | "ref") {
-                return parser.unexpected("`get`, `set` or `ref`");
+                return parser.fail(20003, "`get`, `set` or `ref`");
             }
             let name = parser.ident();
             let function = parser.scoped(|parser| {

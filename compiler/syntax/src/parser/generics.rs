@@ -1,5 +1,7 @@
 //! Generic parameters, `where` clauses, and generic arguments with the guesswork that `<` needs.
 
+use slangpad_source::Diagnostic;
+
 use super::Parser;
 use crate::ast::{BinaryOp, Constraint, ConstraintKind, Expr, ExprKind, GenericParam, NameClass};
 use crate::token::TokenKind;
@@ -68,6 +70,9 @@ impl<'a> Parser<'a, '_> {
             let argument = self.boxed(Self::type_argument);
             self.expect(TokenKind::CloseParen);
             if word == "nonempty" {
+                if is_optional {
+                    self.report(Diagnostic::error(30415, start, "`nonempty` cannot be an optional constraint"));
+                }
                 return add(self, ConstraintKind::NonEmpty(argument));
             } else if word == "countof" && !self.at(TokenKind::Equal) {
                 return self.fail(30436, "`==`, the only comparison that a pack's length can be constrained by");

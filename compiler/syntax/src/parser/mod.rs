@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 use slangpad_source::{Diagnostic, Span};
 
 use crate::ast::{Decl, Expr, ExprKind, Ident, NameClass, Names, Stmt};
-use crate::lexer::invalid_token_error;
+use crate::lexer::unexpected_token;
 use crate::name::{Arena, Name};
 use crate::token::{Token, TokenKind};
 pub(crate) use scope::NoNames;
@@ -265,11 +265,7 @@ impl<'a, 'p> Parser<'a, 'p> {
     }
 
     fn unexpected_error(&self, code: u32, expected: &str) -> Diagnostic {
-        let token = &self.cursor.token;
-        match token.kind {
-            TokenKind::Invalid => invalid_token_error(token),
-            _ => Diagnostic::error(code, token.span, format!("expected {expected}, found {}", token.description())),
-        }
+        unexpected_token(&self.cursor.token, code, expected)
     }
 
     fn unexpected(&mut self, expected: &str) {

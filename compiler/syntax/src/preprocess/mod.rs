@@ -130,7 +130,7 @@ impl<'a> Line<'a> {
     }
 
     fn unexpected(&self, code: u32, expected: &str) -> Diagnostic {
-        Diagnostic::error(code, self.peek().span, format!("expected {expected}, found {}", self.peek().description()))
+        crate::lexer::unexpected_token(&self.peek(), code, expected)
     }
 
     fn expect(&mut self, kind: TokenKind, code: u32) -> Result<(), Diagnostic> {
