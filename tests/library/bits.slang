@@ -17,4 +17,6 @@ void main(uint id: SV_DispatchThreadID)
     result[10] = packInt4x8Clamp(int4(-300, 300, -1, id));    // expect result: 0x00FF7F80
     result[11] = uint(unpackSnorm2x16ToFloat(0x80000000 + id).y + 3); // expect result: 2
     result[12] = uint(dot4add_i8packed(0x01FF0203 + id, 0x01010101, 10)); // expect result: 15
+    result[13] = msad4(0x00030201 + id, uint2(0x04030201, 0x08070605), 10).w; // expect result: 19
+    result[14] = uint(isnan(asdouble(1, 0x7FF00000 + id))) + 2 * uint(isnan(asdouble(0, 0xFFF00000 + id))); // expect result: 1
 }

@@ -22,7 +22,8 @@ impl Allocator {
             self.exclusive.insert(binding.index);
         }
         let space = binding.space.filter(|_| binding.kind.is_register());
-        if let Some(space) = space {
+        // `slangc` counts a specialisation constant that has an id as a use of the first set.
+        if let Some(space) = space.or((binding.kind == Kind::SpecializationConstant).then_some(0)) {
             self.insert(Kind::Space, 0, space..space.saturating_add(1));
         }
         self.insert(binding.kind, space.unwrap_or(0), binding.index..binding.index.saturating_add(binding.count))
@@ -32,6 +33,12 @@ impl Allocator {
     pub fn open_default_space(&mut self) {
         self.default_space = (0..).find(|space| !self.exclusive.contains(space)).unwrap_or(0);
         self.insert(Kind::Space, 0, self.default_space..self.default_space + 1);
+    }
+
+    /// The first space from `first` on that nothing uses.
+    pub fn free_space(&self, first: u32) -> u32 {
+        let mut used = self.used.get(&(Kind::Space, 0)).into_iter().flatten();
+        used.find(|range| range.contains(&first)).map_or(first, |range| range.end)
     }
 
     /// The first free range of that size. An unbounded range of registers takes a new space.

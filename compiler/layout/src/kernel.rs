@@ -34,7 +34,8 @@ pub fn kernel_arguments(module: &Module, entry_point: &EntryPoint, memory: &mut 
 }
 
 fn pack<Id>(types: &Types, memory: &mut Memory, parameters: Vec<(Id, TypeId)>) -> ParameterBlock<Id> {
-    let whole = memory.pack(types, &parameters.iter().map(|&(_, ty)| (ty, None)).collect::<Vec<_>>());
+    let whole =
+        memory.pack(types, &parameters.iter().map(|&(_, ty)| (ty, crate::memory::Placement::Next)).collect::<Vec<_>>());
     let place = |((id, ty), offset)| Placed { id, ty, offset, size: memory.size(types, ty) };
     let parameters = parameters.into_iter().zip(whole.offsets).map(place).collect();
     ParameterBlock { parameters, size: whole.size, align: whole.align }

@@ -6,6 +6,7 @@
 mod allocate;
 mod binding;
 mod cursor;
+mod format;
 mod json;
 mod kernel;
 mod memory;
@@ -17,6 +18,7 @@ mod varying;
 
 pub use binding::{Binding, Contents, Kind, TypeLayout, UNBOUNDED, Variable};
 pub use cursor::{Cursor, Slot};
+pub use format::image_format;
 pub use json::Json;
 pub use kernel::{ParameterBlock, Placed, is_uniform, kernel_arguments, kernel_globals};
 pub use memory::{Footprint, Memory, Rules};

@@ -3,7 +3,7 @@
 //! Arithmetic saturates: a size of [`UNBOUNDED`] belongs to an unsized array, or to a type too large for any buffer.
 
 use rustc_hash::FxHashMap;
-use slangpad_ir::{BufferKind, MatrixLayout, PackOffset, Scalar, StructKind, Type, TypeId, Types};
+use slangpad_ir::{BufferKind, Field, MatrixLayout, PackOffset, Scalar, StructKind, Type, TypeId, Types};
 
 use crate::UNBOUNDED;
 
@@ -50,6 +50,28 @@ pub struct Memory {
     rules: Rules,
     reflected: bool,
     known: FxHashMap<TypeId, Footprint>,
+}
+
+/// Where the source puts a field.
+#[derive(Clone, Copy)]
+pub(crate) enum Placement {
+    Next,
+    /// `packoffset`: the fields that have none come after all that do.
+    Fixed(u32),
+    /// `[vk::offset]`: the fields keep their order.
+    Skip(u32),
+}
+
+impl Placement {
+    pub fn fixed(at: PackOffset) -> Self {
+        Self::Fixed(at.register.saturating_mul(REGISTER).saturating_add(at.component * 4))
+    }
+
+    pub fn of(field: &Field) -> (TypeId, Self) {
+        let bytes = || u32::try_from(field.decorations.attribute("vk_offset")?.int(0)?).ok();
+        let placed = |at| bytes().map_or(Self::fixed(at), Self::Skip);
+        (field.ty, field.decorations.pack_offset.map_or(Self::Next, placed))
+    }
 }
 
 impl Rules {
@@ -142,17 +164,19 @@ impl Memory {
     }
 
     /// The footprint of a struct with these fields.
-    pub fn pack(&mut self, types: &Types, fields: &[(TypeId, Option<PackOffset>)]) -> Footprint {
-        let fixed = |at: PackOffset| at.register.saturating_mul(REGISTER).saturating_add(at.component * 4);
+    pub(crate) fn pack(&mut self, types: &Types, fields: &[(TypeId, Placement)]) -> Footprint {
         let mut whole = Footprint::plain(0, 1);
-        for &(ty, at) in fields {
-            if let Some(at) = at {
-                whole.size = whole.size.max(fixed(at).saturating_add(self.size(types, ty)));
+        for &(ty, placement) in fields {
+            if let Placement::Fixed(offset) = placement {
+                whole.size = whole.size.max(offset.saturating_add(self.size(types, ty)));
             }
         }
-        for &(ty, at) in fields {
+        for &(ty, placement) in fields {
             let &Footprint { size, align, .. } = self.of(types, ty);
-            let offset = at.map_or_else(|| self.rules.place(whole.size, size, align), fixed);
+            let offset = match placement {
+                Placement::Next => self.rules.place(whole.size, size, align),
+                Placement::Fixed(offset) | Placement::Skip(offset) => offset,
+            };
             whole.offsets.push(offset);
             whole.size = whole.size.max(offset.saturating_add(size));
             whole.align = whole.align.max(align);
@@ -182,10 +206,7 @@ impl Memory {
             Type::Struct(id) if self.reflected && types[id].kind == StructKind::Existential => {
                 Footprint::plain(Memory::new(Rules::Natural).size(types, ty), 4)
             }
-            Type::Struct(id) => {
-                let fields = types[id].fields.iter().map(|field| (field.ty, field.decorations.pack_offset));
-                self.pack(types, &fields.collect::<Vec<_>>())
-            }
+            Type::Struct(id) => self.pack(types, &Vec::from_iter(types[id].fields.iter().map(Placement::of))),
             Type::Atomic(inner) => self.of(types, inner).clone(),
             Type::Pointer { .. } | Type::String => handle(1),
             _ if !rules.holds_handles() => Footprint::plain(0, 1),
@@ -204,7 +225,7 @@ fn round_up(offset: u32, align: u32) -> u32 {
 
 #[cfg(test)]
 mod tests {
-    use slangpad_ir::{Field, Struct};
+    use slangpad_ir::Struct;
 
     use super::*;
 

@@ -53,6 +53,10 @@ pub struct Options {
     pub unknown_image_formats: bool,
     /// `-fvk-invert-y`.
     pub invert_y: bool,
+    /// `-fvk-use-dx-position-w`.
+    pub invert_w: bool,
+    /// `-bindless-space-index`: descriptor heaps take the first free space from this one on.
+    pub first_bindless_space: u32,
 }
 
 impl Options {

@@ -8,6 +8,7 @@ use slangpad_ir::{
 use slangpad_source::{Diagnostic, Span};
 
 use crate::allocate::Allocator;
+use crate::memory::Placement;
 use crate::type_layout::TypeLayouts;
 use crate::varying::{Signature, Varyings, patch_constant_function};
 use crate::{Api, Binding, Contents, Cursor, Kind, Options, Rules, TypeLayout, Variable, is_uniform};
@@ -52,7 +53,8 @@ impl ProgramLayout {
         placed_buffer.inspect(|&binding| _ = binder.allocator.claim(binding));
         let pending = globals.values().flatten().flat_map(unbound);
         let mut pending = pending.chain(entry_points.iter().flat_map(|(_, pending)| pending.sizes.iter().copied()));
-        if pending.any(|(kind, _)| kind.is_register()) || buffer_kind.is_some() && placed_buffer.is_none() {
+        let takes_space = |(kind, _): (Kind, u32)| kind.is_register() || kind == Kind::ShaderRecord;
+        if pending.any(takes_space) || buffer_kind.is_some() && placed_buffer.is_none() {
             binder.allocator.open_default_space();
         }
         drop(pending);
@@ -71,7 +73,7 @@ impl ProgramLayout {
             globals,
             global_buffer,
             entry_points: entry_points.into_iter().map(|(entry_point, _)| entry_point).collect(),
-            bindless_space: binder.allocator.allocate(Kind::Space, 1).index,
+            bindless_space: binder.allocator.free_space(options.first_bindless_space),
             diagnostics: binder.diagnostics,
         }
     }
@@ -114,7 +116,8 @@ impl Binder<'_> {
                     if variable.layout.size(Kind::Uniform) > 0 {
                         let register = global.decorations.registers.iter().find(|register| register.class == Some('c'));
                         owners.push(id);
-                        fields.push((global.ty, register.map(|at| PackOffset { register: at.index, component: 0 })));
+                        let offset = register.map(|at| PackOffset { register: at.index, component: 0 });
+                        fields.push((global.ty, offset.map_or(Placement::Next, Placement::fixed)));
                     }
                     variable
                 }
@@ -229,7 +232,7 @@ impl Binder<'_> {
             _ => (Kind::ConstantBuffer, options.constant_rules(DataLayout::Default)),
         };
         let uniforms = || function.parameters.iter().filter(|parameter| is_uniform(types, stage, parameter));
-        let fields: Vec<_> = uniforms().map(|parameter| (parameter.ty, None)).collect();
+        let fields: Vec<_> = uniforms().map(|parameter| (parameter.ty, Placement::Next)).collect();
         let contents = Rc::new(self.layouts.structure(TypeId::VOID, &fields, rules));
         let mut pending = self.layouts.group(TypeId::VOID, contents.clone(), buffer, false);
         let mut fields = contents.fields().to_vec();

@@ -1,11 +1,13 @@
 //! Writes a program's layout in the schema of `slangc -reflection-json`.
 
 use slangpad_ir::{
-    Access, AttributeArgument, BufferKind, Decorations, EntryPoint, Field, Module, Op, Scalar, Stage, StructKind,
-    Texture, TextureShape, Type, TypeId, Types,
+    Access, AttributeArgument, BufferKind, Decorations, Direction, EntryPoint, Field, Function, Module, Op, Scalar,
+    Stage, StructKind, Texture, TextureShape, Type, TypeId, Types,
 };
 
-use crate::{Binding, Contents, EntryPointLayout, Json, Kind, ProgramLayout, Slot, TypeLayout, UNBOUNDED, Variable};
+use crate::{
+    Binding, Contents, EntryPointLayout, Json, Kind, ProgramLayout, Slot, TypeLayout, UNBOUNDED, Variable, image_format,
+};
 
 /// In the order of [`Kind`].
 const KIND_NAMES: [&str; 18] = [
@@ -35,7 +37,7 @@ const SCALAR_NAMES: [&str; Scalar::ALL.len()] =
 
 /// `module` is the one that `layout` was made from, before any pass has changed its parameters.
 pub fn reflect(module: &Module, layout: &ProgramLayout) -> Json {
-    let reflector = Reflector { types: &module.types, stage: None };
+    let reflector = Reflector::new(module, layout, None);
     let parameters = layout.globals.iter().filter_map(|(id, variable)| {
         let (global, variable) = (&module.globals[id], shifted(layout, variable.as_ref()?));
         Some(reflector.variable(&global.name, &global.decorations, &variable, &[]))
@@ -55,7 +57,7 @@ fn reflect_entry_point(
     own: &EntryPointLayout,
 ) -> Json {
     let function = &module.functions[entry_point.function];
-    let reflector = Reflector { types: &module.types, stage: Some(entry_point.stage) };
+    let reflector = Reflector::new(module, layout, Some(entry_point.stage));
     let parameters = function.parameters.iter().zip(&own.parameters);
     let parameters: Vec<_> =
         parameters.map(|(p, variable)| reflector.variable(&p.name, &p.decorations, variable, &[])).collect();
@@ -73,17 +75,32 @@ fn reflect_entry_point(
     let bindings = layout.globals.iter().filter_map(|(id, variable)| {
         let (named, variable) =
             (Json::object().with("name", &*module.globals[id].name), shifted(layout, variable.as_ref()?));
-        Some(reflector.with_bindings(named, &variable.bindings, &variable.layout, Some(used[id])))
+        let format = reflector.format(&module.globals[id].decorations, &variable.layout);
+        Some(
+            reflector
+                .with_bindings(named, &variable.bindings, &variable.layout, Some(used[id]))
+                .with_some("format", format),
+        )
     });
     let has_groups = matches!(entry_point.stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
     let described = Json::object()
         .with("name", &*entry_point.name)
         .with("stage", entry_point.stage.name())
         .with_if(!parameters.is_empty(), "parameters", parameters)
+        .with_if(runs_per_sample(&module.types, function), "usesAnySampleRateInput", true)
         .with_some("result", result)
         .with_if(has_groups, "threadGroupSize", entry_point.thread_group_size.map(Json::from).to_vec())
         .with("bindings", bindings.collect::<Vec<_>>());
     with_user_attributes(described, &function.decorations)
+}
+
+fn runs_per_sample(types: &Types, function: &Function) -> bool {
+    let asks = |decorations: &Decorations| {
+        decorations.has("sample") || decorations.semantic.as_ref().is_some_and(|it| it.is("SV_SampleIndex"))
+    };
+    let has_field = |ty| types.contains(ty, &|part| types.fields(part).iter().any(|field| asks(&field.decorations)));
+    let mut inputs = function.parameters.iter().filter(|parameter| parameter.direction == Direction::In);
+    inputs.any(|parameter| asks(&parameter.decorations) || has_field(parameter.ty))
 }
 
 fn shifted(layout: &ProgramLayout, variable: &Variable) -> Variable {
@@ -94,9 +111,14 @@ fn shifted(layout: &ProgramLayout, variable: &Variable) -> Variable {
 struct Reflector<'a> {
     types: &'a Types,
     stage: Option<Stage>,
+    infers_formats: bool,
 }
 
 impl<'a> Reflector<'a> {
+    fn new(module: &'a Module, layout: &ProgramLayout, stage: Option<Stage>) -> Self {
+        Self { types: &module.types, stage, infers_formats: !layout.options.unknown_image_formats }
+    }
+
     /// `after` is what comes before the variable in its constant buffer or parameter block.
     fn variable(&self, name: &str, decorations: &Decorations, variable: &Variable, after: &[Binding]) -> Json {
         let mut bindings = variable.bindings.clone();
@@ -111,10 +133,23 @@ impl<'a> Reflector<'a> {
             described = described.with("semanticName", &*semantic.name.to_ascii_uppercase());
             described = described.with_if(semantic.index > 0, "semanticIndex", semantic.index);
         }
-        let format = decorations.attribute("format");
         described
-            .with_some("format", format.and_then(|format| format.string(0)).map(Json::from))
+            .with_some("format", self.format(decorations, &variable.layout))
             .with("type", self.layout(&variable.layout, &[]))
+    }
+
+    /// A texture of `float` suits many formats, so it has none unless it is given one.
+    fn format(&self, decorations: &Decorations, layout: &TypeLayout) -> Option<Json> {
+        match (&self.types[layout.ty], &layout.contents) {
+            _ if let Some(given) = decorations.attribute("format") => given.string(0).map(Json::from),
+            (Type::Array { .. }, Contents::Element(element)) => self.format(decorations, element),
+            (&Type::Texture(texture), _)
+                if self.infers_formats && self.types.scalar_of(texture.element) != Some(Scalar::F32) =>
+            {
+                image_format(self.types, decorations, texture).map(Json::String)
+            }
+            _ => None,
+        }
     }
 
     fn with_bindings(&self, object: Json, bindings: &[Binding], layout: &TypeLayout, used: Option<bool>) -> Json {
@@ -151,8 +186,15 @@ impl<'a> Reflector<'a> {
                     name => name,
                 };
                 let fields = self.types.fields(layout.ty).iter().zip(variables);
-                let fields =
-                    fields.map(|(field, variable)| self.variable(name(field), &field.decorations, variable, after));
+                let fields = fields.map(|(field, variable)| {
+                    // `slangc` repeats the offset of a field's first space as its `space`.
+                    let (mut variable, skipped) = (variable.clone(), after.iter().find(|it| it.kind == Kind::Space));
+                    for binding in variable.bindings.iter_mut().filter(|binding| binding.kind == Kind::Space) {
+                        binding.space = Some(binding.index);
+                        binding.index += skipped.map_or(0, |skipped| skipped.index);
+                    }
+                    self.variable(name(field), &field.decorations, &variable, after)
+                });
                 self.head(layout.ty).with("fields", fields.collect::<Vec<_>>())
             }
             Contents::Element(element) => {
@@ -213,7 +255,11 @@ impl<'a> Reflector<'a> {
             }
             &Type::Pointer { pointee, .. } => {
                 let name = self.types.as_struct(pointee).map(|definition| &*definition.name);
-                let name = name.or(self.types.scalar_of(pointee).map(Scalar::name));
+                let name = match self.types[pointee] {
+                    Type::Vector { .. } => Some("vector"),
+                    Type::Matrix { .. } => Some("matrix"),
+                    _ => name.or(self.types.scalar_of(pointee).map(Scalar::name)),
+                };
                 kind("pointer").with_some("valueType", name.map(Json::from))
             }
             &Type::Buffer { kind: buffer, access, .. } => match buffer {

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use slangpad_ir::{Access, BufferKind, DataLayout, Field, PackOffset, StructKind, TextureShape, Type, TypeId, Types};
+use slangpad_ir::{Access, BufferKind, DataLayout, Field, StructKind, TextureShape, Type, TypeId, Types};
 use slangpad_source::Span;
 
+use crate::memory::Placement;
 use crate::{Api, Binding, Contents, Kind, Memory, Options, Rules, TypeLayout, UNBOUNDED, Variable};
 
 pub(crate) struct TypeLayouts<'a> {
@@ -53,7 +54,7 @@ impl<'a> TypeLayouts<'a> {
                 ..TypeLayout::new(ty)
             },
             Type::Struct(id) => {
-                let fields: Vec<_> = types[id].fields.iter().map(|f| (f.ty, f.decorations.pack_offset)).collect();
+                let fields: Vec<_> = types[id].fields.iter().map(Placement::of).collect();
                 if let Some(depth) = self.open.iter().position(|&open| open == ty) {
                     let next = self.open.get(depth + 1).copied().unwrap_or(ty);
                     let leads_on = |field: &&Field| {
@@ -88,7 +89,7 @@ impl<'a> TypeLayouts<'a> {
     }
 
     /// The layout of a struct, or of a list of parameters that act as one.
-    pub fn structure(&mut self, ty: TypeId, fields: &[(TypeId, Option<PackOffset>)], rules: Rules) -> TypeLayout {
+    pub fn structure(&mut self, ty: TypeId, fields: &[(TypeId, Placement)], rules: Rules) -> TypeLayout {
         let types = self.types;
         let footprint = self.memory(rules).pack(types, fields);
         let mut whole = TypeLayout { align: footprint.align, ..TypeLayout::new(ty) };

@@ -21,10 +21,24 @@ pub(crate) fn word<'a>(expr: &ast::Expr<'a>) -> Option<&'a str> {
     }
 }
 
+/// The `unorm` or `snorm` of `RWTexture2D<unorm float4>`, which is no part of the checked type.
+fn texel_range<'a>(ty: &ast::Expr<'a>) -> Option<&'a str> {
+    match ty.kind {
+        ExprKind::Index { base, .. } => texel_range(base),
+        ExprKind::Generic { args: [ast::Expr { kind: ExprKind::Modified { modifiers, .. }, .. }, ..], .. } => {
+            modifiers.iter().map(|modifier| modifier.name.as_str()).find(|name| matches!(*name, "unorm" | "snorm"))
+        }
+        _ => None,
+    }
+}
+
 impl<'a> Lowerer<'_, 'a> {
     pub fn decorations(&mut self, of: DeclRef<'a>) -> Decorations {
         let mut decorations = Decorations::default();
-        let modifiers = self.checker.decl(of.id).modifiers;
+        let check::Decl { modifiers, syntax, .. } = *self.checker.decl(of.id);
+        if let Some(ast::Decl { kind: ast::DeclKind::Variable { ty: Some(ty), .. }, .. }) = syntax {
+            decorations.attributes.extend(texel_range(ty).map(|range| Attribute::new(range, Vec::new())));
+        }
         if modifiers.is_empty() {
             return decorations;
         }

@@ -67,12 +67,15 @@ fn compare(program: &str, target: &str) -> Result<Completion, Failed> {
         let mut shader = match target {
             "spirv" => spirv::Shader::own(&prepared.compiled.binary, &kernel.name),
             _ => match spirv::compile(&code, target, &kernel.name) {
-                Err(complaint) if complaint.contains("unimplemented") => {
-                    return Ok(Completion::ignored_with("DXC cannot take it to SPIR-V"));
+                Err(_) if target == "hlsl" && spirv::dxil(&code, &kernel.name).is_ok() => {
+                    return Ok(Completion::ignored_with("DXC takes it to DXIL, but not to SPIR-V"));
                 }
                 compiled => compiled?,
             },
         };
+        if shader.uses_addresses() {
+            return Ok(Completion::ignored_with("the runner's buffers have no device addresses"));
+        }
         if !shader.rebind(&mut bindings, kernel.parameters) {
             return Ok(Completion::ignored_with("it needs a binding that the runner does not make"));
         }

@@ -6,13 +6,17 @@ use slangpad_compiler::launch::ResourceId;
 use slangpad_compiler::launch::webgpu::{Bindings, Bound, Usage};
 
 const HEADER_WORDS: usize = 5;
+const OP_CAPABILITY: u32 = 17;
 const OP_TYPE_POINTER: u32 = 32;
 const OP_VARIABLE: u32 = 59;
 const OP_DECORATE: u32 = 71;
+const BUFFER_ADDRESSES: u32 = 5347;
 const BINDING: u32 = 33;
 const DESCRIPTOR_SET: u32 = 34;
 const UNIFORM_CLASS: u32 = 2;
 const PUSH_CONSTANT_CLASS: u32 = 9;
+
+const DXC: &str = "dxc in -Fo out -T cs_6_7 -HV 2021 -enable-16bit-types";
 
 /// The runner has no push constants, so they become a uniform buffer here.
 const PUSH_CONSTANTS: u32 = 999;
@@ -24,23 +28,32 @@ pub struct Shader {
 }
 
 pub fn compile(code: &str, target: &str, entry_point: &str) -> Result<Shader, String> {
-    let folder = tempfile::tempdir().unwrap();
     let code = code.replace("push_constant, std430", &format!("binding = {PUSH_CONSTANTS}, std140"));
-    std::fs::write(folder.path().join("in"), &code).unwrap();
     let line = match target {
         "glsl" => format!("glslang in -o out -S comp --target-env vulkan1.3 --source-entrypoint main -e {entry_point}"),
         _ => format!(
-            "dxc in -Fo out -T cs_6_7 -E {entry_point} -HV 2021 -enable-16bit-types -spirv -fspv-target-env=vulkan1.2 \
+            "{DXC} -E {entry_point} -spirv -fspv-target-env=vulkan1.2 \
              -fvk-use-dx-layout -fvk-t-shift 100 all -fvk-u-shift 200 all -fvk-s-shift 300 all"
         ),
     };
+    Ok(Shader::new(&translate(&code, &line)?, entry_point, target == "hlsl"))
+}
+
+pub fn dxil(code: &str, entry_point: &str) -> Result<Vec<u8>, String> {
+    translate(code, &format!("{DXC} -E {entry_point}"))
+}
+
+/// Runs a command line that reads the file `in` and writes the file `out`.
+fn translate(code: &str, line: &str) -> Result<Vec<u8>, String> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("in"), code).unwrap();
     let words: Vec<_> = line.split_whitespace().collect();
     let ran = Command::new(words[0]).args(&words[1..]).current_dir(&folder).output();
     let ran = ran.map_err(|error| format!("cannot run {}: {error}", words[0]))?;
     if !ran.status.success() {
         return Err(format!("{}\n{code}", String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat())));
     }
-    Ok(Shader::new(&std::fs::read(folder.path().join("out")).unwrap(), entry_point, target == "hlsl"))
+    Ok(std::fs::read(folder.path().join("out")).unwrap())
 }
 
 impl Shader {
@@ -68,6 +81,10 @@ impl Shader {
             shader.words.splice(first..first, added);
         }
         shader
+    }
+
+    pub fn uses_addresses(&self) -> bool {
+        self.instructions(OP_CAPABILITY).into_iter().any(|at| self.words[at + 1] == BUFFER_ADDRESSES)
     }
 
     /// Numbers the bindings of each set from zero, as wgpu does, on both sides. Returns whether the shader's are all there.

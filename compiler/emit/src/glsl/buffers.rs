@@ -9,7 +9,7 @@ use slangpad_passes::storage::{Form, Policy};
 
 use super::Glsl;
 use super::declarations::{binding, memory_qualifiers};
-use crate::shading::{dimensions, has_unsized_array, named_global, vulkan_rules};
+use crate::shading::{TypeNames, dimensions, has_unsized_array, named_global, vulkan_rules};
 use crate::writer::{Expr, Writer, list};
 
 pub(super) struct Storage<'a> {
@@ -173,7 +173,12 @@ fn expressible(
     contents: TypeId,
     has_elements: bool,
 ) -> Option<(Rules, Option<Vec<u32>>)> {
-    let is_placed = types.fields(contents).iter().any(|field| field.decorations.pack_offset.is_some());
+    let has_offsets = |ty| types.fields(ty).iter().any(|field| field.decorations.pack_offset.is_some());
+    let is_placed = has_offsets(contents);
+    // Only the members of a block itself can be given offsets.
+    if has_elements && is_placed || types.contains(contents, &|part| part != contents && has_offsets(part)) {
+        return None;
+    }
     let mut memory = Memory::new(wanted);
     if matches!(wanted, Rules::Std140 | Rules::Std430 | Rules::Natural) {
         return Some((wanted, is_placed.then(|| memory.of(types, contents).offsets.clone())));

@@ -3,10 +3,11 @@
 use slangpad_ir::{
     Access, Direction, FunctionId, Global, GlobalId, GlobalKind, Parameter, Scalar, Stage, Type, TypeId, Types,
 };
+use slangpad_layout::image_format;
 use slangpad_passes::shading::marks;
 
 use super::Glsl;
-use crate::shading::{descriptor, dimensions, image_format, is_coherent};
+use crate::shading::{TypeNames, descriptor, dimensions, is_coherent};
 use crate::writer::{Writer, list};
 
 impl Glsl<'_> {
@@ -14,6 +15,9 @@ impl Glsl<'_> {
         let (types, global) = (&w.module.types, &w.module.globals[id]);
         w.span = global.span;
         if let Some(built_in) = global.decorations.attribute(marks::BUILT_IN) {
+            if let Some(bound) = marks::text_of(global, marks::QUALIFIER).filter(|own| own.starts_with("depth_")) {
+                w.line(format!("layout({bound}) out float gl_FragDepth;"));
+            }
             return self.require(built_in.string(1).unwrap_or_default());
         }
         let (element, array) = dimensions(types, global.ty);
@@ -28,7 +32,7 @@ impl Glsl<'_> {
             }
             (GlobalKind::Parameter, &Type::Texture(texture)) if texture.access != Access::Read => {
                 let is_unknown = self.storage.options.unknown_image_formats && !global.decorations.has("format");
-                let format = image_format(types, global, texture).filter(|_| !is_unknown);
+                let format = image_format(types, &global.decorations, texture).filter(|_| !is_unknown);
                 if format.is_none() && texture.access != Access::Write {
                     self.require("GL_EXT_shader_image_load_formatted");
                 }
@@ -96,7 +100,13 @@ impl Glsl<'_> {
         let parameters = list(function.parameters.iter().zip(&names).map(parameter));
         let (result, name) = (self.name_of(w, function.result), w.function_name(id));
         w.text.gap();
-        w.open(&format!("{result} {name}({parameters})"));
+        let is_main = self.entry_point.is_some_and(|entry_point| entry_point.function == id);
+        let mut head = format!("{result} {name}({parameters})");
+        if is_main && function.decorations.has("MaximallyReconverges") {
+            self.require("GL_EXT_maximal_reconvergence");
+            head += " [[maximally_reconverges]]";
+        }
+        w.open(&head);
         w.body(self);
         w.end_function();
     }

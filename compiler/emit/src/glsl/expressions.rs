@@ -7,7 +7,7 @@ use slangpad_passes::shading::marks;
 use super::Glsl;
 use super::buffers::Block;
 use super::declarations::is_per_vertex;
-use crate::shading::has_unsized_array;
+use crate::shading::{TypeNames, has_unsized_array};
 use crate::writer::{Dialect, Expr, Local, Writer, digits};
 
 impl Dialect for Glsl<'_> {

@@ -98,7 +98,7 @@ fn print(
     let mut roots = module.exports.clone();
     if let Some(entry_point) = entry_point {
         w.claim_function_name(entry_point.function, "main");
-        glsl.require_stage(entry_point.stage);
+        glsl.require_stage(module, entry_point);
         roots.push(entry_point.function);
     }
     let functions = module.reachable_from(roots);

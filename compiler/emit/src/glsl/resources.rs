@@ -1,13 +1,13 @@
 //! GLSL's functions of buffers, textures and images, and its atomic functions.
 
 use slangpad_ir::primitive::{AtomicOp, BufferOp, Level, TextureOp, TextureOperands};
-use slangpad_ir::{Access, BinaryOp, BufferKind, FunctionId, Op, Scalar, Texture, TextureShape, Type, TypeId, Value};
+use slangpad_ir::{Access, BinaryOp, BufferKind, Op, Scalar, Texture, TextureShape, Type, TypeId, Value};
 use slangpad_layout::{Memory, Rules};
 use slangpad_passes::storage::Policy;
 
 use super::Glsl;
 use crate::shading::{
-    atomic_scalar, has_levels, present, rank, require_constant_offset, texel, texel_scalar, texture_operands,
+    TypeNames, atomic_scalar, has_levels, present, rank, require_constant_offset, texel, texel_scalar, texture_operands,
 };
 use crate::writer::{Expr, Writer};
 
@@ -140,14 +140,10 @@ impl Glsl<'_> {
         named: TextureOperands<Value>,
         ty: TypeId,
     ) -> Option<Expr> {
-        let is_grouped = |id: FunctionId| {
-            ["DerivativeGroupQuad", "DerivativeGroupLinear"]
-                .iter()
-                .any(|name| w.module.functions[id].decorations.has(name))
-        };
-        if matches!(op, TextureOp::LevelOfDetail { .. })
-            || self.entry_point.is_some_and(|entry| is_grouped(entry.function))
-        {
+        if matches!(
+            op,
+            TextureOp::LevelOfDetail { .. } | TextureOp::Sample { level: Level::Implicit | Level::Bias, .. }
+        ) {
             self.require_derivatives(w.module);
         }
         let mut sampler = w.operand(self, named.texture);

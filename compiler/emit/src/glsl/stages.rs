@@ -1,18 +1,26 @@
 //! The layout declarations and the extensions that each stage of the pipeline needs.
 
-use slangpad_ir::{EntryPoint, Module, Stage, Type};
-
+use slangpad_ir::{EntryPoint, Module, Stage};
 use slangpad_layout::{Kind, ProgramLayout};
 
 use super::Glsl;
+use crate::shading::parameter_length;
 
 /// What glslang takes along each axis. A specialisation constant's default may be more, since the host will set it.
 const LARGEST_GROUP: [u32; 3] = [1024, 1024, 64];
 
+/// The attributes of a fragment shader, with their layout qualifiers and extensions.
+const FRAGMENT_MODES: [(&str, &str, &str); 4] = [
+    ("earlydepthstencil", "early_fragment_tests", ""),
+    ("postdepthcoverage", "post_depth_coverage", "GL_ARB_post_depth_coverage"),
+    ("QuadDerivatives", "quad_derivatives", "GL_EXT_shader_quad_control"),
+    ("RequireFullQuads", "full_quads", "GL_EXT_shader_quad_control"),
+];
+
 impl Glsl<'_> {
     /// Outside a fragment shader, derivatives need the threads of a group arranged in fours.
     pub(super) fn require_derivatives(&mut self, module: &Module) {
-        let Some(entry_point) = self.entry_point.filter(|entry_point| entry_point.stage == Stage::Compute) else {
+        let Some(entry_point) = self.entry_point.filter(|entry_point| entry_point.stage != Stage::Fragment) else {
             return;
         };
         let has = |name| module.functions[entry_point.function].decorations.has(name);
@@ -24,7 +32,11 @@ impl Glsl<'_> {
         self.definitions.helper("derivative_group", line);
     }
 
-    pub(super) fn require_stage(&mut self, stage: Stage) {
+    pub(super) fn require_stage(&mut self, module: &Module, entry_point: &EntryPoint) {
+        let (stage, has) = (entry_point.stage, |name| module.functions[entry_point.function].decorations.has(name));
+        for (_, _, extension) in FRAGMENT_MODES.iter().filter(|mode| stage == Stage::Fragment && has(mode.0)) {
+            self.require(extension);
+        }
         if stage.is_ray_tracing() {
             self.version = 460;
             self.require("GL_EXT_ray_tracing");
@@ -39,17 +51,14 @@ pub(super) fn layouts(module: &Module, layout: &ProgramLayout, entry_point: &Ent
     let function = &module.functions[entry_point.function];
     let number = |name| function.decorations.attribute(name).and_then(|attribute| attribute.int(0));
     let word = |name| function.decorations.attribute(name).and_then(|attribute| attribute.string(0));
-    // The length of the parameter that has this modifier or this type.
-    let count = |modifier, object: &str| {
-        function.parameters.iter().find_map(|parameter| match &module.types[parameter.ty] {
-            Type::Opaque(opaque) if opaque.name == object => Some(opaque.count().unwrap_or(0)),
-            &Type::Array { len, .. } if parameter.decorations.has(modifier) => len.map(i64::from),
-            _ => None,
-        })
-    };
+    let count = |words: &[&str]| parameter_length(&module.types, &function.parameters, words);
     let (mut inputs, mut outputs): (Vec<String>, Vec<String>) = Default::default();
     match entry_point.stage {
-        Stage::Fragment if function.decorations.has("earlydepthstencil") => inputs.push("early_fragment_tests".into()),
+        Stage::Fragment => {
+            inputs.extend(
+                FRAGMENT_MODES.iter().filter(|mode| function.decorations.has(mode.0)).map(|mode| mode.1.into()),
+            );
+        }
         Stage::Geometry => {
             let primitives = [
                 ("line", "lines"),
@@ -59,11 +68,11 @@ pub(super) fn layouts(module: &Module, layout: &ProgramLayout, entry_point: &Ent
             ];
             let at_global_scope = |modifier| module.globals.values().any(|global| global.decorations.has(modifier));
             let primitive =
-                primitives.iter().find(|primitive| count(primitive.0, "").is_some() || at_global_scope(primitive.0));
+                primitives.iter().find(|primitive| count(&[primitive.0]).is_some() || at_global_scope(primitive.0));
             inputs.push(primitive.map_or("points", |primitive| primitive.1).into());
             inputs.extend(number("instance").map(|count| format!("invocations = {count}")));
             let streams = [("LineStream", "line_strip"), ("TriangleStream", "triangle_strip")];
-            let stream = streams.iter().find(|stream| count("", stream.0).is_some());
+            let stream = streams.iter().find(|stream| count(&[stream.0]).is_some());
             outputs.push(stream.map_or("points", |stream| stream.1).into());
             outputs.push(format!("max_vertices = {}", number("maxvertexcount").unwrap_or(1)));
         }
@@ -80,8 +89,8 @@ pub(super) fn layouts(module: &Module, layout: &ProgramLayout, entry_point: &Ent
         Stage::Mesh => {
             let shapes = [("point", "points"), ("line", "lines")];
             outputs.push(translate(word("outputtopology"), &shapes).unwrap_or("triangles").into());
-            outputs.push(format!("max_vertices = {}", count("vertices", "OutputVertices").unwrap_or(1)));
-            outputs.push(format!("max_primitives = {}", count("indices", "OutputIndices").unwrap_or(1)));
+            outputs.push(format!("max_vertices = {}", count(&["vertices", "OutputVertices"]).unwrap_or(1)));
+            outputs.push(format!("max_primitives = {}", count(&["indices", "OutputIndices"]).unwrap_or(1)));
         }
         _ => {}
     }

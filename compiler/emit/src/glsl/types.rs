@@ -5,47 +5,16 @@ use slangpad_layout::{Memory, Rules};
 use slangpad_source::Span;
 
 use super::Glsl;
-use crate::shading::{dimensions, texel_scalar};
+use crate::shading::{Definitions, TypeNames, dimensions, texel_scalar};
 use crate::writer::Writer;
 
 /// The prefix of the vector types of each of [`Scalar::ALL`].
 const VECTOR_PREFIXES: [&str; Scalar::ALL.len()] =
     ["b", "i8", "i16", "i", "i64", "u8", "u16", "u", "u64", "f16", "", "d"];
 
-impl Glsl<'_> {
-    pub(super) fn name_of(&mut self, w: &mut Writer, ty: TypeId) -> String {
-        if let Some(name) = self.definitions.type_names.get(&ty) {
-            return name.clone();
-        }
-        let name = self.spell(w, ty);
-        self.definitions.type_names.insert(ty, name.clone());
-        name
-    }
-
-    /// `float name[3]`.
-    pub(super) fn declarator(&mut self, w: &mut Writer, ty: TypeId, name: &str) -> String {
-        let (element, dimensions) = dimensions(&w.module.types, ty);
-        format!("{} {name}{dimensions}", self.name_of(w, element))
-    }
-
-    /// The name of a vector, or of the scalar if `len` is 1.
-    pub(super) fn vector(&mut self, scalar: Scalar, len: usize) -> String {
-        self.require_scalar(scalar);
-        match scalar {
-            _ if len > 1 => format!("{}vec{len}", VECTOR_PREFIXES[scalar as usize]),
-            Scalar::F16 => "float16_t".into(),
-            _ => scalar.name().into(),
-        }
-    }
-
-    pub(super) fn require_scalar(&mut self, scalar: Scalar) {
-        self.require(match scalar {
-            Scalar::I8 | Scalar::U8 => "GL_EXT_shader_explicit_arithmetic_types_int8",
-            Scalar::I16 | Scalar::U16 => "GL_EXT_shader_explicit_arithmetic_types_int16",
-            Scalar::I64 | Scalar::U64 => "GL_EXT_shader_explicit_arithmetic_types_int64",
-            Scalar::F16 => "GL_EXT_shader_explicit_arithmetic_types_float16",
-            _ => "",
-        });
+impl TypeNames for Glsl<'_> {
+    fn definitions(&mut self) -> &mut Definitions {
+        &mut self.definitions
     }
 
     fn spell(&mut self, w: &mut Writer, ty: TypeId) -> String {
@@ -100,6 +69,28 @@ impl Glsl<'_> {
                 w.unsupported("a buffer that is not a shader parameter").text
             }
         }
+    }
+}
+
+impl Glsl<'_> {
+    /// The name of a vector, or of the scalar if `len` is 1.
+    pub(super) fn vector(&mut self, scalar: Scalar, len: usize) -> String {
+        self.require_scalar(scalar);
+        match scalar {
+            _ if len > 1 => format!("{}vec{len}", VECTOR_PREFIXES[scalar as usize]),
+            Scalar::F16 => "float16_t".into(),
+            _ => scalar.name().into(),
+        }
+    }
+
+    pub(super) fn require_scalar(&mut self, scalar: Scalar) {
+        self.require(match scalar {
+            Scalar::I8 | Scalar::U8 => "GL_EXT_shader_explicit_arithmetic_types_int8",
+            Scalar::I16 | Scalar::U16 => "GL_EXT_shader_explicit_arithmetic_types_int16",
+            Scalar::I64 | Scalar::U64 => "GL_EXT_shader_explicit_arithmetic_types_int64",
+            Scalar::F16 => "GL_EXT_shader_explicit_arithmetic_types_float16",
+            _ => "",
+        });
     }
 
     /// `family` is `texture`, `sampler` or `image`.

@@ -4,11 +4,12 @@ use slangpad_ir::{
     AttributeArgument, Direction, EntryPoint, Function, FunctionId, Global, GlobalId, GlobalKind, Parameter, Stage,
     StructKind, Type, TypeId,
 };
+use slangpad_passes::shading::marks;
 
 use super::Hlsl;
-use super::types::{modifiers, semantic};
-use crate::shading::is_coherent;
-use crate::writer::{COMPONENTS, Writer, list, quoted};
+use super::types::{modifiers, must_be_unsigned, semantic};
+use crate::shading::{TypeNames, dimensions, is_coherent};
+use crate::writer::{COMPONENTS, Expr, Writer, list, quoted};
 
 /// Attributes of entry points that HLSL spells as Slang does.
 const ATTRIBUTES: &str = "earlydepthstencil maxvertexcount instance domain partitioning outputtopology \
@@ -56,7 +57,16 @@ impl Hlsl {
             }
             Type::Void | Type::Struct(_) => {
                 let coherent = if is_coherent(types, global) { "globallycoherent " } else { "" };
-                let declarator = self.declarator(w, global.ty, &name);
+                let is_texture = matches!(types[dimensions(types, global.ty).0], Type::Texture(_));
+                let mut declarator = self.declarator(w, global.ty, &name);
+                if let Some(range) =
+                    ["unorm", "snorm"].into_iter().find(|range| is_texture && global.decorations.has(range))
+                {
+                    declarator = declarator.replacen('<', &format!("<{range} "), 1);
+                }
+                // Subpass inputs exist only where DXC makes SPIR-V.
+                let attachment = marks::number_of(global, "vk_input_attachment_index");
+                attachment.into_iter().for_each(|index| w.line(format!("[[vk::input_attachment_index({index})]]")));
                 return w.line(format!("{coherent}{declarator}{};", register(global)));
             }
             // `ConstantBuffer<T>` takes only structs.
@@ -81,8 +91,15 @@ impl Hlsl {
         entry_point.into_iter().for_each(|entry_point| attributes(w, function, entry_point));
         let parameters: Vec<_> =
             function.parameters.iter().zip(&names).map(|(p, name)| self.parameter(w, p, name)).collect();
+        for (index, (parameter, name)) in function.parameters.iter().zip(&names).enumerate() {
+            if parameter.direction == Direction::In && must_be_unsigned(parameter.ty, &parameter.decorations) {
+                w.bind_parameter(index, Expr::call("int", &[Expr::atom(name)]));
+            }
+        }
         let export = if module.exports.contains(&id) && entry_point.is_none() { "export " } else { "" };
-        let (result, name) = (self.name_of(w, function.result), w.function_name(id));
+        let result =
+            if must_be_unsigned(function.result, &function.decorations) { TypeId::U32 } else { function.result };
+        let (result, name) = (self.name_of(w, result), w.function_name(id));
         w.open(&format!("{export}{result} {name}({}){}", list(parameters), semantic(&function.decorations)));
         w.body(self);
         w.end_function();

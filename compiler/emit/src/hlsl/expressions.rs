@@ -1,10 +1,11 @@
 //! Where HLSL's expressions differ from C's.
 
 use slangpad_ir::primitive::{Kind, Need, StageOp};
-use slangpad_ir::{BinaryOp, Literal, Op, Primitive, Scalar, Type, TypeId, Types, Unroll, Value};
+use slangpad_ir::{BinaryOp, Function, Literal, Op, Primitive, Scalar, Type, TypeId, Types, Unroll, Value};
 
 use super::Hlsl;
-use crate::shading::{has_unsized_array, select_by_branch};
+use super::types::must_be_unsigned;
+use crate::shading::{TypeNames, has_unsized_array, select_by_branch};
 use crate::writer::{Dialect, Expr, Local, Precedence, Writer, digits, list};
 
 impl Dialect for Hlsl {
@@ -61,6 +62,12 @@ impl Dialect for Hlsl {
         let ty = function.ty(value);
         let is_shaped = |value| types.member_count(function.ty(value)).is_some();
         Some(match function[value].op {
+            Op::Load(read) if is_unsigned_system_value(types, function, read) => {
+                Expr::call("int", &[w.plain(self, value)])
+            }
+            Op::Field { .. } if !function.is_place(value) && is_unsigned_system_value(types, function, value) => {
+                Expr::call("int", &[w.plain(self, value)])
+            }
             Op::Field { base, index } => {
                 let Type::Struct(block) = types[function.ty(base)] else { return None };
                 Expr::atom(&self.block_members.get(&block)?[index as usize])
@@ -131,6 +138,18 @@ impl Dialect for Hlsl {
             Unroll::Hint(_) | Unroll::Force(_) => Some("[unroll]".into()),
         }
     }
+}
+
+/// Whether a field or a parameter is an `int` that is declared as a `uint`.
+fn is_unsigned_system_value(types: &Types, function: &Function, value: Value) -> bool {
+    let decorations = match function[value].op {
+        Op::Field { base, index } => {
+            types.fields(function.ty(base)).get(index as usize).map(|field| &field.decorations)
+        }
+        Op::Parameter(index) => Some(&function.parameters[index as usize].decorations),
+        _ => None,
+    };
+    decorations.is_some_and(|decorations| must_be_unsigned(function.ty(value), decorations))
 }
 
 const DOUBLE_BITS: &str = "uint64_t slang_double_bits(double value) {

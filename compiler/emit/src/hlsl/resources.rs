@@ -4,7 +4,7 @@ use slangpad_ir::primitive::{AtomicOp, BufferOp, Level, Need, TextureOp};
 use slangpad_ir::{Access, BufferKind, Literal, Scalar, Texture, Type, TypeId, Value};
 
 use super::Hlsl;
-use crate::shading::{atomic_scalar, has_levels, present, rank, texture_operands};
+use crate::shading::{TypeNames, atomic_scalar, has_levels, present, rank, texture_operands};
 use crate::writer::{COMPONENTS, Dialect, Expr, Writer};
 
 fn method(object: &Expr, name: &str, arguments: &[Expr]) -> Expr {

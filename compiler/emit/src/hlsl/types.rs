@@ -7,7 +7,7 @@ use slangpad_ir::{
 };
 
 use super::Hlsl;
-use crate::shading::{dimensions, has_unsized_array};
+use crate::shading::{Definitions, TypeNames, dimensions, has_unsized_array};
 use crate::writer::{Writer, list};
 
 /// Modifiers that HLSL spells as Slang does.
@@ -22,36 +22,9 @@ const BUILT_IN_STRUCTS: [(&str, &[&str]); 2] = [
 /// From shader model 6.7 on, each field of a ray payload must say which stages use it.
 const ANY_STAGE: &str = " : read(caller, anyhit, closesthit, miss) : write(caller, anyhit, closesthit, miss)";
 
-impl Hlsl {
-    pub(super) fn name_of(&mut self, w: &mut Writer, ty: TypeId) -> String {
-        if let Some(name) = self.definitions.type_names.get(&ty) {
-            return name.clone();
-        }
-        let name = self.spell(w, ty);
-        self.definitions.type_names.insert(ty, name.clone());
-        name
-    }
-
-    /// `float name[3]`.
-    pub(super) fn declarator(&mut self, w: &mut Writer, ty: TypeId, name: &str) -> String {
-        let (element, dimensions) = dimensions(&w.module.types, ty);
-        format!("{} {name}{dimensions}", self.name_of(w, element))
-    }
-
-    /// A field, or a parameter of an entry point: with its modifiers, its matrix layout and its semantic.
-    pub(super) fn decorated(&mut self, w: &mut Writer, ty: TypeId, name: &str, decorations: &Decorations) -> String {
-        let types = &w.module.types;
-        let is_by_rows = matches!(types[dimensions(types, ty).0], Type::Matrix { layout: MatrixLayout::RowMajor, .. });
-        let order = if is_by_rows { "row_major " } else { "" };
-        format!("{}{order}{}{}", modifiers(decorations), self.declarator(w, ty, name), semantic(decorations))
-    }
-
-    pub(super) fn field(&mut self, w: &mut Writer, field: &Field, name: &str) -> String {
-        if has_unsized_array(&w.module.types, field.ty) {
-            w.span = field.span;
-            w.unsupported("a field that is an array of no size");
-        }
-        self.decorated(w, field.ty, name, &field.decorations)
+impl TypeNames for Hlsl {
+    fn definitions(&mut self) -> &mut Definitions {
+        &mut self.definitions
     }
 
     fn spell(&mut self, w: &mut Writer, ty: TypeId) -> String {
@@ -93,6 +66,25 @@ impl Hlsl {
                 format!("{}<{}>", opaque.name, list(opaque.arguments.iter().map(argument)))
             }
         }
+    }
+}
+
+impl Hlsl {
+    /// A field, or a parameter of an entry point: with its modifiers, its matrix layout and its semantic.
+    pub(super) fn decorated(&mut self, w: &mut Writer, ty: TypeId, name: &str, decorations: &Decorations) -> String {
+        let types = &w.module.types;
+        let is_by_rows = matches!(types[dimensions(types, ty).0], Type::Matrix { layout: MatrixLayout::RowMajor, .. });
+        let order = if is_by_rows { "row_major " } else { "" };
+        let ty = if must_be_unsigned(ty, decorations) { TypeId::U32 } else { ty };
+        format!("{}{order}{}{}", modifiers(decorations), self.declarator(w, ty, name), semantic(decorations))
+    }
+
+    pub(super) fn field(&mut self, w: &mut Writer, field: &Field, name: &str) -> String {
+        if has_unsized_array(&w.module.types, field.ty) {
+            w.span = field.span;
+            w.unsupported("a field that is an array of no size");
+        }
+        self.decorated(w, field.ty, name, &field.decorations)
     }
 
     fn define_struct(&mut self, w: &mut Writer, id: StructId) -> String {
@@ -147,6 +139,13 @@ fn texture_name(texture: Texture) -> String {
     };
     let (samples, array) = (if texture.multisample { "MS" } else { "" }, if texture.array { "Array" } else { "" });
     [prefix(texture.access), shape, samples, array].concat()
+}
+
+/// Whether an `int` stands for a system value that DXC takes only as a `uint`. It is converted where it is read.
+pub(super) fn must_be_unsigned(ty: TypeId, decorations: &Decorations) -> bool {
+    let takes_int = ["SV_Target", "SV_DispatchThreadID", "SV_GroupID", "SV_GroupThreadID", "SV_GroupIndex"];
+    let semantic = decorations.semantic.as_ref().filter(|_| ty == TypeId::I32);
+    semantic.is_some_and(|semantic| semantic.is_system_value() && !takes_int.iter().any(|name| semantic.is(name)))
 }
 
 /// Each is followed by a space.

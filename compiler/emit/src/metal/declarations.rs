@@ -7,7 +7,7 @@ use slangpad_source::Span;
 use super::Metal;
 use super::types::{stage_attribute, texture_name};
 use crate::kernel_name;
-use crate::shading::{dimensions, used_globals};
+use crate::shading::{TypeNames, dimensions, used_globals};
 use crate::writer::{Expr, Writer, list};
 
 impl Metal {

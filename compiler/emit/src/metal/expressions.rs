@@ -6,7 +6,7 @@ use slangpad_layout::{Memory, Rules};
 
 use super::Metal;
 use super::types::{is_vector, space_name, vector};
-use crate::shading::{atomic_scalar, has_unsized_array};
+use crate::shading::{TypeNames, atomic_scalar, has_unsized_array};
 use crate::writer::{Dialect, Expr, Precedence, Writer, digits, list};
 
 /// Metal's own may fail though the values are equal, and must then be tried again.

@@ -13,13 +13,12 @@ use rustc_hash::FxHashSet;
 use slangpad_ir::primitive;
 use slangpad_ir::{Function, GlobalId, Op, StructId, Types, Value};
 use slangpad_passes::shading::{
-    Passable, atomics_to_loops, copy_pointer_arguments, declare_stage_io, globals_to_signature, index_bytes_as_words,
-    legalize_arithmetic, replace_narrow_types,
+    copy_pointer_arguments, globals_to_signature, legalize_arithmetic, replace_narrow_types,
 };
-use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify, storage};
+use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify};
 use slangpad_source::Diagnostic;
 
-use crate::shading::{Definitions, bind, compared_textures, is_sampled, lacks_on_matrix, name_resources, outreaches};
+use crate::shading::{Definitions, compared_textures, lacks_on_matrix, name_and_store, outreaches};
 use crate::writer::{Syntax, Text, Writer};
 use crate::{Needs, Options, Output};
 
@@ -41,14 +40,7 @@ struct Metal {
 }
 
 pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnostic> {
-    // A parameter could not say that it is a depth texture.
-    let passable: Passable = if compared_textures(&p.module).is_empty() { is_sampled } else { |_, _| false };
-    let layout = bind(&mut p, options, passable)?;
-    p.run("stage inputs and outputs", |module| declare_stage_io(module, &layout, passable))?;
-    name_resources(&mut p, passable)?;
-    p.run("bytes as words", index_bytes_as_words);
-    p.run("storage types", |module| storage::lower(module, &types::Storage))?;
-    p.run("atomics to loops", atomics_to_loops);
+    name_and_store(&mut p, options, &types::Storage)?;
     p.run("signatures", |module| globals_to_signature(module, options.layout.api));
     p.run("arithmetic", |module| legalize_arithmetic(module, SYNTAX.dialect));
     p.run("scalarize", |module| scalarize(module, &lacks));

@@ -11,7 +11,7 @@ use slangpad_passes::shading::{is_odd_matrix, marks};
 use slangpad_passes::storage::{Form, Policy, STORED};
 
 use super::Metal;
-use crate::shading::{dimensions, texel};
+use crate::shading::{Definitions, TypeNames, dimensions, texel};
 use crate::writer::Writer;
 
 pub(super) struct Storage;
@@ -57,12 +57,13 @@ pub(super) fn packed_structs(types: &Types) -> FxHashSet<StructId> {
     structs
 }
 
-impl Metal {
-    pub(super) fn name_of(&mut self, w: &mut Writer, ty: TypeId) -> String {
-        if let Some(name) = self.definitions.type_names.get(&ty) {
-            return name.clone();
-        }
-        let name = match w.module.types[ty] {
+impl TypeNames for Metal {
+    fn definitions(&mut self) -> &mut Definitions {
+        &mut self.definitions
+    }
+
+    fn spell(&mut self, w: &mut Writer, ty: TypeId) -> String {
+        match w.module.types[ty] {
             Type::Void => "void".into(),
             Type::Scalar(scalar) => vector(w, scalar, 1),
             Type::Vector { element, len } => vector(w, element, len.into()),
@@ -81,11 +82,11 @@ impl Metal {
             Type::Sampler { .. } => "sampler".into(),
             Type::Opaque(ref opaque) => w.unsupported(format_args!("`{}`", opaque.name)).text,
             _ => w.unsupported("a value of this type").text,
-        };
-        self.definitions.type_names.insert(ty, name.clone());
-        name
+        }
     }
+}
 
+impl Metal {
     /// The name of a type in device memory.
     fn packed(&mut self, w: &mut Writer, ty: TypeId) -> String {
         let name = self.name_of(w, ty);

@@ -112,8 +112,11 @@ impl Generator<'_> {
         }
         let class = if global.kind == GlobalKind::Input { StorageClass::Input } else { StorageClass::Output };
         let place = self.built_in(built_in, class, ty, self.scalar_of(own).is_some_and(Scalar::is_integer));
-        if marks::text_of(global, marks::QUALIFIER) == Some("perprimitiveEXT") {
-            self.decorate(place.base, Decoration::PerPrimitiveEXT);
+        match marks::text_of(global, marks::QUALIFIER) {
+            Some("perprimitiveEXT") => self.decorate(place.base, Decoration::PerPrimitiveEXT),
+            Some("depth_greater") => self.shader.modes.push((ExecutionMode::DepthGreater, Vec::new())),
+            Some("depth_less") => self.shader.modes.push((ExecutionMode::DepthLess, Vec::new())),
+            _ => {}
         }
         if matches!(built_in, BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR) {
             self.decorate_sampling(place.base, global);

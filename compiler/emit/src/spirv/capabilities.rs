@@ -59,6 +59,8 @@ fn extension(capability: Capability, minor_version: u8) -> Option<&'static str> 
         Int64ImageEXT => "SPV_EXT_shader_image_int64",
         MeshShadingEXT => "SPV_EXT_mesh_shader",
         PerViewAttributesNV => "SPV_NVX_multiview_per_view_attributes",
+        QuadControlKHR => "SPV_KHR_quad_control",
+        SampleMaskPostDepthCoverage => "SPV_KHR_post_depth_coverage",
         RayQueryKHR => "SPV_KHR_ray_query",
         RayQueryPositionFetchKHR | RayTracingPositionFetchKHR => "SPV_KHR_ray_tracing_position_fetch",
         RayTracingClusterAccelerationStructureNV => "SPV_NV_cluster_acceleration_structure",

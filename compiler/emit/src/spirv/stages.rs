@@ -1,14 +1,14 @@
 //! Entry points: the execution model of each stage, and the modes that its attributes and its code call for.
 
 use rustc_hash::FxHashMap;
-use slangpad_ir::{EntryPoint, FunctionId, GlobalId, Module, Stage, Type};
+use slangpad_ir::{EntryPoint, FunctionId, GlobalId, Module, Stage};
 use slangpad_passes::shading::marks;
 use spv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 use super::assembly::{Id, Section, operands};
 use super::generator::Generator;
 use super::places::Slot;
-use crate::shading::used_globals;
+use crate::shading::{parameter_length, used_globals};
 
 /// An execution mode and its numbers.
 pub(super) type Mode = (ExecutionMode, Vec<u32>);
@@ -42,9 +42,10 @@ impl<'a> Generator<'a> {
         };
         self.require(Capability::Shader);
         self.require(capability);
-        if self.asks_for_derivatives() {
+        if self.has_attribute("DerivativeGroupQuad") || self.has_attribute("DerivativeGroupLinear") {
             self.require_derivatives();
         }
+        self.attribute_modes();
         for id in functions {
             let translated = self.function(id);
             self.shader.functions.insert(id, translated);
@@ -86,14 +87,27 @@ impl<'a> Generator<'a> {
         self.assembly.state(Section::ExecutionModes, Op::ExecutionModeId, operands, self.span);
     }
 
-    fn has_attribute(&self, name: &str) -> bool {
-        self.module.functions[self.shader.entry_point.function].decorations.has(name)
+    /// The attributes that ask for a mode of an extension.
+    fn attribute_modes(&mut self) {
+        if self.has_attribute("MaximallyReconverges") {
+            self.require_extension("SPV_KHR_maximal_reconvergence");
+            self.shader.modes.push((ExecutionMode::MaximallyReconvergesKHR, Vec::new()));
+        }
+        let fragment_modes = [
+            ("QuadDerivatives", ExecutionMode::QuadDerivativesKHR, Capability::QuadControlKHR),
+            ("RequireFullQuads", ExecutionMode::RequireFullQuadsKHR, Capability::QuadControlKHR),
+            ("postdepthcoverage", ExecutionMode::PostDepthCoverage, Capability::SampleMaskPostDepthCoverage),
+        ];
+        for (attribute, mode, capability) in fragment_modes {
+            if self.shader.entry_point.stage == Stage::Fragment && self.has_attribute(attribute) {
+                self.require(capability);
+                self.shader.modes.push((mode, Vec::new()));
+            }
+        }
     }
 
-    /// Whether a sample can find its mip level from its neighbours.
-    pub(super) fn asks_for_derivatives(&self) -> bool {
-        self.shader.entry_point.stage == Stage::Fragment
-            || ["DerivativeGroupQuad", "DerivativeGroupLinear"].into_iter().any(|name| self.has_attribute(name))
+    fn has_attribute(&self, name: &str) -> bool {
+        self.module.functions[self.shader.entry_point.function].decorations.has(name)
     }
 
     /// Outside a fragment shader, the threads of a group must be arranged in fours.
@@ -153,14 +167,7 @@ pub(super) fn modes(module: &Module, entry_point: &EntryPoint) -> Vec<Mode> {
         let given = attribute(name)?.string(0)?;
         table.iter().find(|row| given.eq_ignore_ascii_case(row.0)).map(|row| row.1)
     };
-    // The length of the parameter that has this word as its modifier or as its type.
-    let count = |words: &[&str]| {
-        function.parameters.iter().find_map(|parameter| match &module.types[parameter.ty] {
-            Type::Opaque(opaque) if words.contains(&&*opaque.name) => Some(opaque.count().unwrap_or(0) as u32),
-            &Type::Array { len, .. } if words.iter().any(|word| parameter.decorations.has(word)) => len,
-            _ => None,
-        })
-    };
+    let count = |words: &[&str]| parameter_length(&module.types, &function.parameters, words);
     let declared = |table: &[(&str, ExecutionMode)]| {
         table
             .iter()
@@ -172,9 +179,10 @@ pub(super) fn modes(module: &Module, entry_point: &EntryPoint) -> Vec<Mode> {
 
     let (mut flags, mut counts) = (Vec::new(), Vec::new());
     match entry_point.stage {
-        Stage::Fragment => {
-            flags.extend([Some(OriginUpperLeft), attribute("earlydepthstencil").map(|_| EarlyFragmentTests)])
-        }
+        Stage::Fragment => flags.extend([
+            Some(OriginUpperLeft),
+            attribute("earlydepthstencil").or(attribute("postdepthcoverage")).map(|_| EarlyFragmentTests),
+        ]),
         Stage::Geometry => {
             let inputs = [
                 ("line", InputLines),

@@ -2,6 +2,7 @@
 
 use slangpad_ir::primitive::{Level, TextureOp, TextureOperands};
 use slangpad_ir::{Access, Global, Scalar, Texture, TextureShape, Type, TypeId, Value};
+use slangpad_layout::image_format;
 use spv::{Capability, Dim, ImageFormat, ImageOperands, Op, StorageClass};
 
 use super::assembly::{Id, Operand, operands};
@@ -9,7 +10,7 @@ use super::generator::Generator;
 use super::operators::by_kind;
 use super::places::{Place, Slot};
 use super::types::Layout;
-use crate::shading::{has_levels, image_format, rank, texel, texel_scalar, texture_operands};
+use crate::shading::{has_levels, rank, texel, texel_scalar, texture_operands};
 
 const OPERAND_NAMES: &[&str] = &["Bias", "Lod", "Grad", "ConstOffset", "Offset", "ConstOffsets", "Sample", "MinLod"];
 
@@ -38,8 +39,10 @@ impl Generator<'_> {
     pub(super) fn image_format(&mut self, global: &Global, texture: Texture) -> ImageFormat {
         use ImageFormat::*;
         let is_given = global.decorations.has("format");
-        let name = image_format(&self.module.types, global, texture);
-        let Some(name) = name.filter(|_| is_given || !self.storage.0.unknown_image_formats) else { return Unknown };
+        let name = image_format(&self.module.types, &global.decorations, texture);
+        // As in `slangc`'s SPIR-V, an image of any format may be bound where the texels are plain `float`.
+        let is_open = name.as_ref().is_some_and(|name| name.ends_with("32f")) || self.storage.0.unknown_image_formats;
+        let Some(name) = name.filter(|_| is_given || !is_open) else { return Unknown };
         // A format whose numbers are of another kind than the texel's is left to the image that is bound.
         let scalar = texel_scalar(&self.module.types, texture);
         let kind = if name.ends_with("ui") {
@@ -181,19 +184,15 @@ impl Generator<'_> {
     fn sample(&mut self, level: Level, texture: Texture, named: &TextureOperands<Value>, ty: TypeId) -> Option<Id> {
         let [coordinate, reference, given, clamp] = [named.coordinate, named.reference, named.level, named.clamp]
             .map(|operand| operand.map(|operand| self.value_as(operand, Scalar::F32)));
-        let is_implicit = matches!(level, Level::Implicit | Level::Bias) && self.asks_for_derivatives();
+        let is_implicit = matches!(level, Level::Implicit | Level::Bias);
+        if is_implicit {
+            self.require_derivatives();
+        }
         let mut extras = Extras::default();
         match named.gradients {
             Some((x, y)) => [x, y].into_iter().for_each(|it| extras.add(ImageOperands::GRAD, self.value(it))),
             None if is_implicit => given.into_iter().for_each(|bias| extras.add(ImageOperands::BIAS, bias)),
-            None => {
-                let mut lod = given.unwrap_or_else(|| self.number((Scalar::F32, 1), 0.0));
-                if let Some(clamp) = clamp {
-                    let float = self.plain(TypeId::F32);
-                    lod = self.extended(spv::GlslStd450Op::FMax, float, vec![lod, clamp]);
-                }
-                extras.add(ImageOperands::LOD, lod);
-            }
+            None => extras.add(ImageOperands::LOD, given.unwrap_or_else(|| self.number((Scalar::F32, 1), 0.0))),
         }
         if let Some(offset) = named.offset.map(|offset| self.value(offset)) {
             if !self.constants.contains(&offset) {
@@ -201,7 +200,7 @@ impl Generator<'_> {
             }
             extras.add(ImageOperands::CONST_OFFSET, offset);
         }
-        if let Some(clamp) = clamp.filter(|_| is_implicit || level == Level::Gradient) {
+        if let Some(clamp) = clamp {
             self.require(Capability::MinLod);
             extras.add(ImageOperands::MIN_LOD, clamp);
         }

@@ -3,10 +3,11 @@
 use slangpad_ir::{
     Access, BlockId, BufferKind, Direction, Function, FunctionId, GlobalId, GlobalKind, Op, Stage, Type, TypeId,
 };
+use slangpad_layout::image_format;
 use slangpad_passes::shading::marks;
 
 use super::Wgsl;
-use crate::shading::{descriptor, dimensions, has_unsized_array, image_format};
+use crate::shading::{TypeNames, descriptor, dimensions, has_unsized_array};
 use crate::writer::{Expr, Writer, list};
 
 impl Wgsl {
@@ -44,7 +45,15 @@ impl Wgsl {
             }
             Type::Texture(texture) => {
                 let is_depth = texture.shadow || self.depth_textures.contains(&id);
-                ("", self.texture_name(w, texture, is_depth, image_format(types, global, texture).as_deref()))
+                (
+                    "",
+                    self.texture_name(
+                        w,
+                        texture,
+                        is_depth,
+                        image_format(types, &global.decorations, texture).as_deref(),
+                    ),
+                )
             }
             _ => ("", self.name_of(w, element)),
         };
@@ -64,7 +73,6 @@ impl Wgsl {
     pub(super) fn define_function(&mut self, w: &mut Writer, id: FunctionId) {
         let (types, function) = (&w.module.types, &w.module.functions[id]);
         let names = w.begin_function(id);
-        self.has_derivatives = !self.without_derivatives.contains(&id);
         (self.uses, self.listed) = (function.use_counts(), function.insts.table(false));
         function.walk(function.body, &mut |_, inst| {
             if matches!(inst.op, Op::Call { .. } | Op::Primitive { .. } | Op::Construct(_)) {

@@ -4,7 +4,7 @@ use slangpad_ir::primitive::{Effects, Kind, Need};
 use slangpad_ir::{BinaryOp, Literal, Op, Scalar, Type, TypeId, Types, Value};
 
 use super::Wgsl;
-use crate::shading::{has_unsized_array, select_by_branch};
+use crate::shading::{TypeNames, has_unsized_array, select_by_branch};
 use crate::writer::{Dialect, Expr, Local, Precedence, Writer, digits};
 
 /// A constant expression may not be an infinity or a NaN, and a call of a function is never constant.
@@ -94,9 +94,10 @@ impl Dialect for Wgsl {
                 Expr::call(&w.function_name(callee), &arguments)
             }
             Op::Primitive { primitive, ref arguments } => {
-                // Slang, unlike WGSL, lets a program take derivatives where it cannot prove that control is uniform.
-                if primitive.effects() == Effects::Convergent && self.has_derivatives {
-                    self.direct("diagnostic(off, derivative_uniformity);".into());
+                // Slang, unlike WGSL, lets threads work together where it cannot prove that control is uniform.
+                if primitive.effects() == Effects::Convergent {
+                    let rule = if matches!(primitive.kind(), Kind::Wave(_)) { "subgroup" } else { "derivative" };
+                    self.direct(format!("diagnostic(off, {rule}_uniformity);"));
                 }
                 match primitive.kind() {
                     Kind::Buffer(op) => self.buffer(w, op, arguments[0]),

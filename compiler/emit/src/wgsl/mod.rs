@@ -11,18 +11,16 @@ mod types;
 
 use rustc_hash::FxHashSet;
 use slangpad_ir::primitive;
-use slangpad_ir::{Arena, Function, FunctionId, GlobalId, Op, Scalar, Stage, StructId, Types, Value};
+use slangpad_ir::{Arena, Function, GlobalId, Op, Scalar, StructId, Types, Value};
 use slangpad_layout::Api;
 use slangpad_passes::shading::{
-    Passable, atomics_to_loops, copy_pointer_arguments, declare_atomic_memory, declare_stage_io, globals_to_signature,
-    index_bytes_as_words, legalize_arithmetic, replace_narrow_types, widen_small_integers,
+    copy_pointer_arguments, declare_atomic_memory, globals_to_signature, legalize_arithmetic, replace_narrow_types,
+    widen_small_integers,
 };
 use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify};
 use slangpad_source::Diagnostic;
 
-use crate::shading::{
-    Definitions, bind, compared_textures, is_sampled, lacks_on_matrix, name_resources, outreaches, used_globals,
-};
+use crate::shading::{Definitions, compared_textures, lacks_on_matrix, name_and_store, outreaches, used_globals};
 use crate::writer::{Syntax, Text, Writer};
 use crate::{Needs, Options, Output};
 
@@ -43,9 +41,6 @@ struct Wgsl {
     uniform_structs: FxHashSet<StructId>,
     /// Textures that are compared with, which WGSL must declare as depth textures.
     depth_textures: Vec<GlobalId>,
-    /// The functions that run in a stage without derivatives.
-    without_derivatives: Vec<FunctionId>,
-    has_derivatives: bool,
     /// The values of the present function that are written in a list with others.
     listed: Arena<Value, bool>,
     /// How many times each value of the present function is used.
@@ -53,14 +48,7 @@ struct Wgsl {
 }
 
 pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnostic> {
-    // A parameter could not say that it is a depth texture.
-    let passable: Passable = if compared_textures(&p.module).is_empty() { is_sampled } else { |_, _| false };
-    let layout = bind(&mut p, options, passable)?;
-    p.run("stage inputs and outputs", |module| declare_stage_io(module, &layout, passable))?;
-    name_resources(&mut p, passable)?;
-    p.run("bytes as words", index_bytes_as_words);
-    p.run("storage types", |module| slangpad_passes::storage::lower(module, &storage::Storage))?;
-    p.run("atomics to loops", atomics_to_loops);
+    name_and_store(&mut p, options, &storage::Storage)?;
     p.run("atomic memory", declare_atomic_memory);
     p.run("signatures", |module| globals_to_signature(module, Api::WebGpu));
     p.run("arithmetic", |module| legalize_arithmetic(module, SYNTAX.dialect));
@@ -73,11 +61,9 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
 
     let module = p.finish();
     let mut w = Writer::new(&module, &SYNTAX);
-    let others = module.entry_points.iter().filter(|entry_point| entry_point.stage != Stage::Fragment);
     let mut wgsl = Wgsl {
         uniform_structs: storage::uniform_structs(&module),
         depth_textures: compared_textures(&module).into_iter().flatten().collect(),
-        without_derivatives: module.reachable_from(others.map(|entry_point| entry_point.function).collect()),
         ..Wgsl::default()
     };
     module.extensions.iter().for_each(|extension| wgsl.enable(extension));

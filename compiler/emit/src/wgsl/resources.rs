@@ -6,7 +6,9 @@ use slangpad_layout::{Memory, Rules};
 
 use super::Wgsl;
 use super::types::texel_scalar;
-use crate::shading::{has_levels, named_global, present, rank, require_constant_offset, texel, texture_operands};
+use crate::shading::{
+    TypeNames, has_levels, named_global, present, rank, require_constant_offset, texel, texture_operands,
+};
 use crate::writer::{COMPONENTS, Expr, Writer, list};
 
 impl Wgsl {
@@ -62,12 +64,10 @@ impl Wgsl {
         let (dx, dy) = named.gradients.unzip();
         operands.extend(present(w, self, &[named.reference, level, dx, dy]));
         let name = match op {
-            TextureOp::Sample { level: Level::Implicit, compare: true } if self.has_derivatives => {
-                "textureSampleCompare"
-            }
-            TextureOp::Sample { level: Level::Implicit | Level::Zero, compare: true } => "textureSampleCompareLevel",
-            TextureOp::Sample { level: Level::Implicit, .. } if self.has_derivatives => "textureSample",
-            TextureOp::Sample { level: Level::Bias, compare: false } if self.has_derivatives => "textureSampleBias",
+            TextureOp::Sample { level: Level::Implicit, compare: true } => "textureSampleCompare",
+            TextureOp::Sample { level: Level::Zero, compare: true } => "textureSampleCompareLevel",
+            TextureOp::Sample { level: Level::Implicit, .. } => "textureSample",
+            TextureOp::Sample { level: Level::Bias, compare: false } => "textureSampleBias",
             TextureOp::Sample { level: Level::Gradient, compare: false } => "textureSampleGrad",
             TextureOp::Sample { compare: false, .. } => {
                 let level = if level.is_some() { operands.pop()? } else { Expr::atom("0.0") };

@@ -7,19 +7,33 @@ use slangpad_source::Span;
 
 use super::Wgsl;
 use super::storage::is_underaligned;
-use crate::shading::texel;
+use crate::shading::{Definitions, TypeNames};
 use crate::writer::Writer;
 
-impl Wgsl {
-    pub(super) fn name_of(&mut self, w: &mut Writer, ty: TypeId) -> String {
-        if let Some(name) = self.definitions.type_names.get(&ty) {
-            return name.clone();
-        }
-        let name = self.spell(w, ty);
-        self.definitions.type_names.insert(ty, name.clone());
-        name
+impl TypeNames for Wgsl {
+    fn definitions(&mut self) -> &mut Definitions {
+        &mut self.definitions
     }
 
+    fn spell(&mut self, w: &mut Writer, ty: TypeId) -> String {
+        match w.module.types[ty] {
+            Type::Scalar(scalar) => self.vector(w, scalar, 1),
+            Type::Vector { element, len } => self.vector(w, element, len.into()),
+            Type::Matrix { element, rows, columns, .. } => self.shaped(w, element, &format!("mat{rows}x{columns}")),
+            Type::Array { element, len: Some(len) } => format!("array<{}, {len}>", self.name_of(w, element)),
+            Type::Array { element, len: None } => format!("array<{}>", self.name_of(w, element)),
+            Type::Struct(id) => self.define_struct(w, ty, id),
+            Type::Atomic(inner) => format!("atomic<{}>", self.name_of(w, inner)),
+            Type::Texture(texture) => self.texture_name(w, texture, texture.shadow, None),
+            Type::Sampler { comparison } => if comparison { "sampler_comparison" } else { "sampler" }.into(),
+            Type::Pointer { .. } => w.unsupported("a pointer").text,
+            Type::Opaque(ref opaque) => w.unsupported(format_args!("`{}`", opaque.name)).text,
+            _ => w.unsupported("a value of this type").text,
+        }
+    }
+}
+
+impl Wgsl {
     /// The name of a vector, or of the scalar if `len` is 1.
     pub(super) fn vector(&mut self, w: &mut Writer, scalar: Scalar, len: u32) -> String {
         self.shaped(w, scalar, &if len > 1 { format!("vec{len}") } else { String::new() })
@@ -45,23 +59,6 @@ impl Wgsl {
             ("", _) => name.into(),
             (_, "") => format!("{shape}<{name}>"),
             _ => format!("{shape}{letter}"),
-        }
-    }
-
-    fn spell(&mut self, w: &mut Writer, ty: TypeId) -> String {
-        match w.module.types[ty] {
-            Type::Scalar(scalar) => self.vector(w, scalar, 1),
-            Type::Vector { element, len } => self.vector(w, element, len.into()),
-            Type::Matrix { element, rows, columns, .. } => self.shaped(w, element, &format!("mat{rows}x{columns}")),
-            Type::Array { element, len: Some(len) } => format!("array<{}, {len}>", self.name_of(w, element)),
-            Type::Array { element, len: None } => format!("array<{}>", self.name_of(w, element)),
-            Type::Struct(id) => self.define_struct(w, ty, id),
-            Type::Atomic(inner) => format!("atomic<{}>", self.name_of(w, inner)),
-            Type::Texture(texture) => self.texture_name(w, texture, texture.shadow, None),
-            Type::Sampler { comparison } => if comparison { "sampler_comparison" } else { "sampler" }.into(),
-            Type::Pointer { .. } => w.unsupported("a pointer").text,
-            Type::Opaque(ref opaque) => w.unsupported(format_args!("`{}`", opaque.name)).text,
-            _ => w.unsupported("a value of this type").text,
         }
     }
 
@@ -170,10 +167,10 @@ fn in_place(w: &mut Writer, ty: TypeId, lines: Vec<(String, Span)>) -> Vec<(Stri
 
 /// The component type of the four-vectors that WGSL reads from a texture and writes to it.
 pub(super) fn texel_scalar(types: &Types, texture: Texture) -> Scalar {
-    match texel(types, texture).0 {
-        scalar if scalar.is_float() => Scalar::F32,
-        scalar if scalar.is_signed() => Scalar::I32,
-        _ => Scalar::U32,
+    match crate::shading::texel_scalar(types, texture) {
+        Scalar::I64 => Scalar::I32,
+        Scalar::U64 => Scalar::U32,
+        scalar => scalar,
     }
 }
 

@@ -110,6 +110,7 @@ impl<'r> Reader<'r> {
             "-fvk-use-c-layout" => options.layout.packing = Packing::C,
             "-parameter-blocks-use-register-spaces" => options.layout.register_spaces = true,
             "-fvk-invert-y" => options.layout.invert_y = true,
+            "-fvk-use-dx-position-w" => options.layout.invert_w = true,
             "-default-image-format-unknown" => options.layout.unknown_image_formats = true,
             "-no-codegen" | "-skip-codegen" => options.no_codegen = true,
             "-validate-ir" | "-validate-ir-detailed" => options.validate_ir = true,
@@ -171,6 +172,7 @@ impl<'r> Reader<'r> {
             "-line-directive-mode" => {
                 self.read("none or default", |mode| matches!(mode, "none" | "default").then_some(()))?
             }
+            "-bindless-space-index" => self.options.layout.first_bindless_space = self.number()?,
             "-fvk-bind-globals" => self.options.layout.globals_binding = Some((self.number()?, self.number()?)),
             "-compute-dispatch" => self.options.dispatch = Some(self.read("X,Y,Z", |it| numbers(it)?.try_into().ok())?),
             "-warnings-as-errors" if self.args.as_slice().first().is_some_and(|value| value == "all") => {

@@ -68,3 +68,17 @@ uint __highWord<T : __BuiltinIntegerType>(T value) { return uint(uint64_t(value)
     return base & ~(ones << T(offset)) | (insert & ones) << T(offset);
 }
 #end
+
+/// Adds to each sum the absolute differences between the bytes of `reference` that are not zero and four bytes of
+/// `source`, which start one byte later for each component.
+uint4 msad4(uint reference, uint2 source, uint4 sums)
+{
+    let windows = uint4(source.x, source.x >> uint3(8, 16, 24) | source.y << uint3(24, 16, 8));
+    for (uint shift = 0; shift < 32; shift += 8)
+    {
+        let wanted = int(reference >> shift & 0xFF);
+        if (wanted != 0)
+            sums += uint4(abs(int4(windows >> shift & 0xFF) - wanted));
+    }
+    return sums;
+}

@@ -2,7 +2,7 @@
 
 // `half` widens to `float` exactly, so only two encodings need reading.
 #for NAME; DOC; NARROW; WIDE
-# isnan; Whether `x` is not a number.; (asuint(float(x)) & 0x7FFFFFFF) > 0x7F800000; x != x
+# isnan; Whether `x` is not a number.; (asuint(float(x)) & 0x7FFFFFFF) > 0x7F800000; (bit_cast<uint64_t>(double(x)) << 1) > 0xFFE0000000000000ull
 # isinf; Whether `x` is infinite.; (asuint(float(x)) & 0x7FFFFFFF) == 0x7F800000; abs(x) > T.maxValue
 # isfinite; Whether `x` is a number and not infinite.; (asuint(float(x)) & 0x7FFFFFFF) < 0x7F800000; abs(x) <= T.maxValue
 /// $DOC

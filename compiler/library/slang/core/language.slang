@@ -120,6 +120,8 @@ T asDynamicUniform<T>(T value) { return value; }
 
 /// The entry point's `[numthreads]`.
 [__primitive("workgroup_size")] int3 WorkgroupSize();
+/// How many thread groups the dispatch has along each axis.
+[__primitive("group_count")] uint3 WorkgroupCount();
 
 /// Writes formatted text, as C's `printf` does.
 [__primitive("printf")] void printf<each T>(NativeString format, expand each T values);

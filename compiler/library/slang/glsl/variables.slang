@@ -48,8 +48,7 @@ property int gl_PrimitiveID
 property $TYPE gl_$NAME { [ForceInline] get { return $TYPE($VALUE); } }
 #end
 
-[__primitive("group_count")] uint3 __groupCount();
-#use variable uint3; NumWorkGroups; __groupCount()
+#use variable uint3; NumWorkGroups; WorkgroupCount()
 #use variable uint3; WorkGroupSize; WorkgroupSize()
 #use variable bool; HelperInvocation; IsHelperLane()
 #use variable uint; SubgroupSize; WaveGetLaneCount()

@@ -1,13 +1,14 @@
-//! `-fvk-invert-y`: flips each vertex that a stage gives to the rasteriser, since Vulkan's y points down.
+//! The flags that give positions in Vulkan the meaning that they have in Direct3D.
 
 use slangpad_ir::primitive::{Kind, StageOp};
-use slangpad_ir::{Module, Op, Rewrite, Stage, UnaryOp, rewrite};
+use slangpad_ir::{BinaryOp, Builder, Global, GlobalKind, Module, Op, Rewrite, Stage, TypeId, UnaryOp, rewrite};
 use slangpad_source::Diagnostic;
 
 use super::marks;
 use super::signature::stage_globals;
 
-/// Run it when the outputs are globals.
+/// `-fvk-invert-y`: flips each vertex that a stage gives to the rasteriser, since Vulkan's y points down. Run it when
+/// the outputs are globals.
 pub(super) fn invert_y(module: &mut Module) -> Result<(), Diagnostic> {
     for entry_point in module.entry_points.clone() {
         let reachable = module.reachable_from(vec![entry_point.function]);
@@ -42,4 +43,30 @@ pub(super) fn invert_y(module: &mut Module) -> Result<(), Diagnostic> {
         }
     }
     Ok(())
+}
+
+/// `-fvk-use-dx-position-w`: Vulkan tells a fragment the reciprocal of its `w`. The code reads a corrected copy instead.
+pub(super) fn invert_w(module: &mut Module) {
+    for copy in module.globals.ids() {
+        let given = &module.globals[copy];
+        if marks::text_of(given, marks::BUILT_IN) != Some("gl_FragCoord") {
+            continue;
+        }
+        let (ty, corrected) = (given.ty, Global::new(&given.name, given.ty, GlobalKind::Static));
+        let given = std::mem::replace(&mut module.globals[copy], corrected);
+        let given = module.globals.push(given);
+        for entry_point in module.entry_points.iter().filter(|entry_point| entry_point.stage == Stage::Fragment) {
+            let function = &mut module.functions[entry_point.function];
+            let body = function.body;
+            let rest = std::mem::take(&mut function[body]);
+            let mut b = Builder::new(&mut module.types, function);
+            let (given, copy, one) = (b.global(given, ty), b.global(copy, ty), b.number(TypeId::F32, 1.0));
+            let given = b.load(given);
+            let mut parts = b.members(given);
+            parts[3] = b.binary(BinaryOp::Divide, one, parts[3]);
+            let corrected = b.construct(ty, parts);
+            b.store(copy, corrected);
+            function[body].extend(rest);
+        }
+    }
 }

@@ -1,7 +1,9 @@
-//! Changes the types of a module, or the parameters of a function, wholesale.
+//! Changes the types of a module, or the parameters or the body of a function, wholesale.
 
 use rustc_hash::FxHashMap;
-use slangpad_ir::{Builder, Constant, Function, Module, Op, Parameter, Rewrite, Type, TypeId, Types, Value, rewrite};
+use slangpad_ir::{
+    Builder, Constant, Function, FunctionId, Module, Op, Parameter, Rewrite, Type, TypeId, Types, Value, rewrite,
+};
 
 /// Replaces types wherever they occur inside others. A struct keeps its identity, and its fields change in place.
 pub(crate) struct TypeMap<'a> {
@@ -103,6 +105,14 @@ pub(super) fn replace_parameters(
         }
         _ => Rewrite::Keep,
     });
+}
+
+/// Moves the body of a function to a new one. `build` is given that, and writes the old function's new body.
+pub(super) fn wrap(module: &mut Module, id: FunctionId, build: &mut dyn FnMut(&mut Builder, FunctionId)) {
+    let inner = module.functions.push(module.functions[id].clone());
+    let function = &mut module.functions[id];
+    function.body = function.new_block();
+    build(&mut Builder::new(&mut module.types, function), inner);
 }
 
 /// Has `replacement` take over from `original`, under its name if it has none of its own.

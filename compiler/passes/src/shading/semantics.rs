@@ -41,7 +41,9 @@ pub fn complete_semantics(module: &mut Module, layout: &ProgramLayout) {
 }
 
 fn complete(types: &mut Types, stage: Stage, decorations: &mut Decorations, variable: &Variable, base: u32) {
-    if let Some(semantic) = &mut decorations.semantic {
+    // Direct3D 9 called a render target `COLOR`, and Vulkan takes any name.
+    let is_target = stage == Stage::Fragment && variable.binding(Kind::VaryingOutput).is_some();
+    if let Some(semantic) = decorations.semantic.as_mut().filter(|semantic| semantic.is_system_value() || !is_target) {
         if let Some((_, name)) = RENAMED.iter().find(|(old, _)| semantic.is(old)) {
             semantic.name = (*name).into();
         }
@@ -54,7 +56,7 @@ fn complete(types: &mut Types, stage: Stage, decorations: &mut Decorations, vari
     if has_semantic(types, variable.layout.ty) || types.is_resource(variable.layout.ty) && holds_struct {
         return fields(types, stage, &variable.layout, index);
     }
-    let name = if stage == Stage::Fragment && binding.kind == Kind::VaryingOutput { "SV_Target" } else { "LOCATION" };
+    let name = if is_target && binding.kind == Kind::VaryingOutput { "SV_Target" } else { "LOCATION" };
     decorations.semantic = Some(Semantic { name: name.into(), index, span: Span::default() });
 }
 

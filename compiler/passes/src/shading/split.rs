@@ -229,8 +229,8 @@ pub(super) fn coerce(b: &mut Builder, value: Value, ty: TypeId) -> Value {
     let len = |b: &Builder, ty| b.types.member_count(ty);
     match (len(b, from), len(b, ty), scalar) {
         _ if from == ty => value,
-        (have, want, Some(_)) if have == want && b.types.scalar_of(from).is_some() => b.convert(value, ty),
         _ if matches!(b.types[from], Type::Matrix { .. }) => transpose(b, value, ty),
+        (have, want, Some(_)) if have == want && b.types.scalar_of(from).is_some() => b.convert(value, ty),
         (_, None, _) => {
             let first = b.member(value, 0);
             coerce(b, first, ty)

@@ -2,25 +2,33 @@
 
 use rustc_hash::FxHashMap;
 use slangpad_ir::{
-    Attribute, BinaryOp, Builder, Decorations, Direction, FunctionId, Global, GlobalId, GlobalKind, Module, Op,
-    Parameter, Primitive, Rewrite, Scalar, Semantic, Stage, Type, TypeId, Value, rewrite,
+    Attribute, BinaryOp, Builder, Decorations, Direction, FunctionId, Global, GlobalId, GlobalKind, MatrixLayout,
+    Module, Op, Parameter, Primitive, Rewrite, Scalar, Semantic, Stage, Type, TypeId, Value, rewrite,
 };
 use slangpad_layout::{Api, Contents, Kind, ProgramLayout, Signature, TypeLayout, Variable, patch_constant_function};
 use slangpad_source::{Diagnostic, Span};
 
-use super::inversion::invert_y;
+use super::inversion::{invert_w, invert_y};
 use super::marks;
 use super::narrow_types::is_odd_matrix;
-use super::retype::replace_parameters;
+use super::retype::{replace_parameters, wrap};
 use super::specialize::{Passable, specialize_arguments};
 use super::split::{Node, split_globals};
-use super::system_values::{BuiltIn, built_in};
+use super::system_values::{BuiltIn, built_in, depth_bound};
 
 /// Run it after `bind_parameters`, with the same layout. Entry points are left with no parameters and no result.
-pub fn declare_stage_io(module: &mut Module, layout: &ProgramLayout, passable: Passable) -> Result<(), Diagnostic> {
+///
+/// With `reads_columns`, each location of a column-major vertex attribute holds a column. Otherwise it holds a row.
+pub fn declare_stage_io(
+    module: &mut Module,
+    layout: &ProgramLayout,
+    passable: Passable,
+    reads_columns: bool,
+) -> Result<(), Diagnostic> {
     let stage = module.entry_points.first().map_or(Stage::Compute, |entry_point| entry_point.stage);
     let (nodes, distances) = Default::default();
-    let mut interface = Interface { module, api: layout.options.api, stage, nodes, distances, error: None };
+    let mut interface =
+        Interface { module, api: layout.options.api, reads_columns, stage, nodes, distances, error: None };
     for (id, variable) in layout.globals.iter() {
         let Global { name, kind, decorations, span, .. } = interface.module.globals[id].clone();
         if let (GlobalKind::Input | GlobalKind::Output, Some(variable)) = (kind, variable) {
@@ -45,6 +53,9 @@ pub fn declare_stage_io(module: &mut Module, layout: &ProgramLayout, passable: P
     error.map_or(Ok(()), Err)?;
     specialize_arguments(module, passable);
     split_globals(module, &nodes)?;
+    if layout.options.invert_w && layout.options.api == Api::Vulkan {
+        invert_w(module);
+    }
     if layout.options.invert_y && layout.options.api == Api::Vulkan { invert_y(module) } else { Ok(()) }
 }
 
@@ -97,9 +108,11 @@ struct Homes {
 struct Interface<'a> {
     module: &'a mut Module,
     api: Api,
+    reads_columns: bool,
     stage: Stage,
     nodes: FxHashMap<GlobalId, Node>,
-    /// How many elements of each built-in array, as an input or as an output, are taken.
+    /// For each built-in array, as an input or as an output: how far earlier vectors, which have one semantic index for
+    /// several elements, have pushed the rest along.
     distances: FxHashMap<(&'static str, bool), u32>,
     error: Option<Diagnostic>,
 }
@@ -124,7 +137,9 @@ impl Interface<'_> {
         let place = |b: &mut Builder, global: GlobalId| b.global(global, globals[global].ty);
         replace_parameters(types, function, Vec::new(), &mut |b, old| {
             let (Parameter { name, ty, direction, .. }, homes) = (&parameters[old], &homes[old]);
-            let input = homes.input.map(|input| place(b, input));
+            // A hull shader's result is an array, and its patch constant function takes that as a patch.
+            let is_patch = b.types.is_resource(*ty);
+            let input = homes.input.map(|input| if is_patch { b.global(input, *ty) } else { place(b, input) });
             match (input, homes.output) {
                 (Some(global), None) if *direction != Direction::In => global,
                 (Some(input), None) => {
@@ -240,7 +255,9 @@ impl Interface<'_> {
         site.count = site.count.or(count);
         if site.per_primitive {
             site.attributes.push(marks::text(marks::QUALIFIER, &["perprimitiveEXT"]));
-        } else if site.count.is_none() && matches!(self.stage, Stage::Hull | Stage::Domain) {
+        } else if site.count.is_none()
+            && self.stage == if site.kind == GlobalKind::Input { Stage::Domain } else { Stage::Hull }
+        {
             site.attributes.push(marks::text(marks::QUALIFIER, &["patch"]));
         }
         let node = self.node(element, &site);
@@ -249,6 +266,7 @@ impl Interface<'_> {
 
     fn node(&mut self, layout: &TypeLayout, site: &Site) -> Node {
         let (ty, kind) = (layout.ty, site.varying());
+        let reads_columns = self.reads_columns && self.stage == Stage::Vertex && kind == Kind::VaryingInput;
         let types = &mut self.module.types;
         let nth = |index: u32, size: u32| Site {
             name: format!("{}_{index}", site.name),
@@ -292,9 +310,16 @@ impl Interface<'_> {
                     let row = types.vector(element, columns);
                     Node::Members((0..rows).map(|index| self.located(row, &nth(index.into(), 1))).collect())
                 }
-                // GLSL would give each row a location, and there are only enough for the columns.
-                Type::Matrix { element, rows, columns, layout: order } if u32::from(rows) > layout.size(kind) => {
-                    let ty = types.intern(Type::Matrix { element, rows: columns, columns: rows, layout: order });
+                // Each row of what is declared gets a location, and there may be only enough for the columns.
+                Type::Matrix { element, rows, columns, layout: MatrixLayout::ColumnMajor }
+                    if rows > columns || reads_columns =>
+                {
+                    let ty = types.intern(Type::Matrix {
+                        element,
+                        rows: columns,
+                        columns: rows,
+                        layout: MatrixLayout::RowMajor,
+                    });
                     self.located(ty, site)
                 }
                 _ => self.located(ty, site),
@@ -326,12 +351,17 @@ impl Interface<'_> {
             _ => "gl_out[].",
         };
         if known.len > 0 {
-            return self.built_in_leaf(known, &format!("{block}{}", known.name), site);
+            let mut site = site.clone();
+            site.attributes.extend(semantic.and_then(depth_bound).map(|bound| marks::text(marks::QUALIFIER, &[bound])));
+            return self.built_in_leaf(known, &format!("{block}{}", known.name), &site);
         }
         let count = self.module.types.member_count(ty);
-        let taken = self.distances.entry((known.name, is_input)).or_default();
-        let elements = *taken..*taken + count.unwrap_or(1);
-        *taken = elements.end;
+        let shift = self.distances.entry((known.name, is_input)).or_default();
+        let first = semantic.map_or(0, |semantic| semantic.index).saturating_add(*shift);
+        let elements = first..first.saturating_add(count.unwrap_or(1));
+        if let Type::Vector { len, .. } = self.module.types[ty] {
+            *shift += u32::from(len) - 1;
+        }
         let leaf = |index| self.built_in_leaf(known, &format!("{block}{}[{index}]", known.name), site);
         let mut leaves: Vec<_> = elements.map(leaf).collect();
         if count.is_some() { Node::Members(leaves) } else { leaves.remove(0) }
@@ -361,18 +391,15 @@ impl Interface<'_> {
     /// Makes the entry point run `points`, wait for the other control points, and have the first run `constants`.
     fn call_once_per_patch(&mut self, entry_point: FunctionId, constants: FunctionId) {
         let point = self.invocation();
-        let Module { types, functions, .. } = &mut *self.module;
-        let points = functions.push(functions[entry_point].clone());
-        let function = &mut functions[entry_point];
-        function.body = function.new_block();
-        let mut b = Builder::new(types, function);
-        b.call(points, Vec::new(), TypeId::VOID);
-        if let Some(barrier) = Primitive::from_name("group_barrier") {
-            b.primitive(barrier, Vec::new(), TypeId::VOID);
-        }
-        let (point, first) = (read(&mut b, point), b.i32(0));
-        let is_first = b.binary(BinaryOp::Equal, point, first);
-        b.if_else(is_first, |b| _ = b.call(constants, Vec::new(), TypeId::VOID), |_| {});
+        wrap(self.module, entry_point, &mut |b, points| {
+            b.call(points, Vec::new(), TypeId::VOID);
+            if let Some(barrier) = Primitive::from_name("group_barrier") {
+                b.primitive(barrier, Vec::new(), TypeId::VOID);
+            }
+            let (point, first) = (read(b, point), b.i32(0));
+            let is_first = b.binary(BinaryOp::Equal, point, first);
+            b.if_else(is_first, |b| _ = b.call(constants, Vec::new(), TypeId::VOID), |_| {});
+        });
     }
 }
 

@@ -146,3 +146,9 @@ pub(super) fn built_in(
     let is_core = extension == LAYERS && !matches!(stage, Stage::Vertex | Stage::Domain);
     Some(BuiltIn { name, extension: if is_core { "" } else { extension }, scalar, len })
 }
+
+/// GLSL's qualifier for a promise to move the depth only one way, which keeps the early depth test.
+pub(super) fn depth_bound(semantic: &Semantic) -> Option<&'static str> {
+    let bounds = [("SV_DepthGreaterEqual", "depth_greater"), ("SV_DepthLessEqual", "depth_less")];
+    bounds.into_iter().find(|bound| semantic.is(bound.0)).map(|bound| bound.1)
+}
