@@ -5,6 +5,7 @@
 [deprecated(1)] void old() {} // error: E33071 takes a string
 [partitioning(2)] void split() {} // error: E31005 takes a string
 [ForceInline(1)] void eager() {} // error: E39999 takes 0 arguments
+[numthreads(4, int, 1)] void wide() {} // error: E30019 is a type
 [vk::push_constant] static int pushed; // error: E31219
 static namespace fixed {} // error: E31201
 

@@ -119,7 +119,9 @@ impl<'a> Checker<'a> {
             (_, Some(ty)) => ty,
         };
         let value = match self.term(arg) {
-            Term::Type(ty) => return AttributeArgument::Type(ty),
+            Term::Type(named) if ty.as_scalar().is_none() && ty.kind() != TypeKind::String => {
+                return AttributeArgument::Type(named);
+            }
             term => self.as_value(term, arg.span),
         };
         if ty.kind() == TypeKind::String && value.ty.as_scalar().is_some() {

@@ -61,7 +61,12 @@ impl<'a> Checker<'a> {
             }
         });
         visit_expressions(body.statements, &mut |expr| match expr.kind {
-            ExprKind::NoDiff(inner) if matches!(inner.kind, ExprKind::Local(_) | ExprKind::Binary { .. }) => {
+            ExprKind::NoDiff(inner)
+                if matches!(
+                    inner.kind,
+                    ExprKind::Local(_) | ExprKind::Binary { .. } | ExprKind::Int(_) | ExprKind::Float(_)
+                ) =>
+            {
                 let diagnostic = Diagnostic::error(38031, expr.span, "`no_diff` goes before a call or a subscript");
                 self.report(diagnostic.help("`detach(value)` stops the derivative of any value"));
             }

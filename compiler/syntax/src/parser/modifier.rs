@@ -79,8 +79,9 @@ impl<'a> Parser<'a, '_> {
     }
 
     pub(super) fn at_type_modifier(&self) -> bool {
-        let precedes_group = self.word() == "no_diff" && self.peek(1).kind == TokenKind::OpenParen;
-        precedes_group || self.precedes_name() && self.at_keyword_of(is_type_keyword)
+        let precedes_value =
+            self.word() == "no_diff" && matches!(self.peek(1).kind, TokenKind::OpenParen | TokenKind::Number);
+        precedes_value || self.precedes_name() && self.at_keyword_of(is_type_keyword)
     }
 
     pub(super) fn type_modifiers(&mut self) -> &'a [Modifier<'a>] {
