@@ -8,6 +8,8 @@
 // cuda has: extern "C" __global__ void __intersection__sphere()
 // cuda has: extern "C" __device__ void __direct_callable__tint(Payload& payload)
 // cuda has: ((Record*)optixGetSbtDataPointer())->albedo
+// cuda has: optixGetWorldToObjectTransformMatrix
+// cuda has: optixGetObjectRayOrigin()
 struct Payload { float3 color; };
 struct Hit { float2 uv; };
 
@@ -26,7 +28,7 @@ void launch()
 [shader("closesthit")]
 void shade(inout Payload payload, Hit hit, uniform float3 albedo)
 {
-    payload.color = albedo * hit.uv.x * RayTCurrent() + mul(ObjectToWorld3x4(), float4(1));
+    payload.color = albedo * hit.uv.x * RayTCurrent() + mul(ObjectToWorld3x4(), float4(ObjectRayOrigin(), 1));
 }
 
 [shader("miss")]

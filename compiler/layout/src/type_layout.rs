@@ -85,6 +85,8 @@ impl<'a> TypeLayouts<'a> {
         let footprint = self.memory(rules).of(types, ty);
         (layout.align, layout.stride) = (footprint.align, footprint.stride);
         layout.take(Kind::Uniform, footprint.size);
+        // `slangc` lists an array's bytes first, and a struct's last.
+        layout.sizes.sort_by_key(|size| size.0 != Kind::Uniform);
         layout
     }
 

@@ -30,6 +30,8 @@ pub fn patch_constant_function(function: &Function) -> Option<FunctionId> {
 pub(crate) struct Varyings<'a> {
     types: &'a Types,
     api: Api,
+    /// `None` for the inputs and outputs at global scope.
+    stage: Option<Stage>,
     /// What the parameters so far consume.
     taken: TypeLayout,
     /// The indices of the `SV_Target` semantics so far.
@@ -54,11 +56,19 @@ fn kinds(types: &Types, stage: Stage, parameter: &Parameter) -> &'static [Kind] 
 
 impl<'a> Varyings<'a> {
     pub fn new(types: &'a Types, api: Api) -> Self {
-        Self { types, api, taken: TypeLayout::new(TypeId::VOID), render_targets: Vec::new(), diagnostics: Vec::new() }
+        Self {
+            types,
+            api,
+            stage: None,
+            taken: TypeLayout::new(TypeId::VOID),
+            render_targets: Vec::new(),
+            diagnostics: Vec::new(),
+        }
     }
 
     pub fn signature(&mut self, stage: Stage, function: &Function) -> Signature {
         let types = self.types;
+        self.stage = Some(stage);
         let mut parameters = vec![None; function.parameters.len()];
         // Control points come before patch constants, so that a hull and a domain shader agree.
         let mut order: Vec<_> = function.parameters.iter().enumerate().collect();
@@ -141,7 +151,9 @@ impl<'a> Varyings<'a> {
                     Type::Matrix { columns, .. } => columns.into(),
                     _ => 1,
                 };
-                let built_in = semantic.as_ref().is_some_and(is_built_in);
+                let built_in = semantic
+                    .as_ref()
+                    .is_some_and(|semantic| is_built_in(semantic) && !self.is_passed_on(semantic, kinds));
                 for &kind in kinds.iter().filter(|_| !built_in) {
                     whole.take(kind, slots);
                 }
@@ -152,6 +164,12 @@ impl<'a> Varyings<'a> {
             }
         }
         whole
+    }
+
+    /// Outside Direct3D, only a vertex shader is told its vertex and its instance. It passes them on like any value.
+    fn is_passed_on(&self, semantic: &Semantic, kinds: &[Kind]) -> bool {
+        let is_given = self.stage.is_none_or(|stage| stage == Stage::Vertex) && kinds.contains(&Kind::VaryingInput);
+        (semantic.is("SV_InstanceID") || semantic.is("SV_VertexID")) && !is_given && self.api != Api::Direct3D
     }
 
     fn location(&self, decorations: &Decorations) -> Option<u32> {

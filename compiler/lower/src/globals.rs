@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use slangpad_check::tree::ExprKind;
 use slangpad_check::{DeclKind, DeclRef, Ty};
+use slangpad_ir::primitive::Dialect;
 use slangpad_ir::simplify::{fold, inline_call};
 use slangpad_ir::{Attribute, Builder, Constant, DataLayout, FunctionId, Global, GlobalId, GlobalKind, Op, Type};
 use slangpad_source::Diagnostic;
@@ -89,6 +90,18 @@ impl<'a> Lowerer<'_, 'a> {
         let mut lowered = Global::new(self.member_name(global.id), self.ty(checked), kind);
         lowered.span = self.user_span(global.id);
         lowered.decorations = self.decorations(global);
+        let passes_data = ["rayPayload", "callableData", "hitAttribute", "hitObjectAttribute", "taskPayload"];
+        if let Some(word) = decl
+            .modifiers
+            .iter()
+            .map(|it| it.name.as_str())
+            .find(|word| passes_data.iter().any(|it| word.starts_with(it)))
+            && (kind != GlobalKind::Static
+                || word == "hitObjectAttributeEXT"
+                || !matches!(self.options.dialect, Dialect::Glsl | Dialect::Spirv))
+        {
+            self.unsupported(&format!("a `{word}` global on this target"));
+        }
         if kind == GlobalKind::Parameter {
             return self.allocate_parameter(global, lowered);
         }

@@ -4,7 +4,7 @@ use slangpad_ir::{Direction, Function, FunctionId, GlobalId, GlobalKind, Op, Typ
 use slangpad_layout::{Memory, Rules};
 use slangpad_source::Span;
 
-use super::Cpp;
+use super::{Cpp, host};
 use crate::writer::{Expr, Writer, list};
 
 const PARAMETERS: &str = "SLANG_globalParams";
@@ -18,8 +18,16 @@ impl Cpp {
             self.claim_entry_names(w, entry_point);
         }
         module.exports.iter().for_each(|&id| w.claim_function_name(id, &module.functions[id].name));
+        // Its types may be the host's too.
+        self.on_host = self.cuda && host::has_host_functions(module);
         self.parameter_block(w);
-        for id in module.reachable_functions() {
+        let mut functions = module.reachable_functions();
+        if self.on_host {
+            let host_side = host::host_side(module, &functions);
+            functions.retain(|id| !host_side.contains(id));
+            self.host_functions(w, &host_side);
+        }
+        for id in functions {
             w.text.gap();
             match module.entry_points.iter().find(|entry_point| entry_point.function == id) {
                 Some(entry_point) if !self.cuda => self.host_entry_point(w, entry_point),
@@ -63,7 +71,7 @@ impl Cpp {
         self.own_names.get("GlobalParams").map(|block| format!("{PARAMETERS} = ({block}*){pointer};"))
     }
 
-    fn function(&mut self, w: &mut Writer, id: FunctionId) {
+    pub(super) fn function(&mut self, w: &mut Writer, id: FunctionId) {
         let (names, function) = (w.begin_function(id), w.function());
         let is_export = w.module.exports.contains(&id);
         let mut parameters = Vec::new();
@@ -85,6 +93,7 @@ impl Cpp {
         let qualifier = match self.cuda {
             true if has("CudaKernel") => "__global__ ",
             true if has("CudaHost") => "__host__ ",
+            true if self.on_host => self.qualifier(),
             true if has("noinline") => "__device__ __noinline__ ",
             true if has("ForceInline") && !is_export => "__device__ __forceinline__ ",
             true => "__device__ ",
@@ -104,6 +113,7 @@ impl Cpp {
         }
         self.has_pointers_to_locals = w.function().insts.values().any(|inst| matches!(inst.op, Op::AddressOf(_)));
         w.body(self);
+        self.refuse_unused_launch(w);
         w.end_function();
     }
 

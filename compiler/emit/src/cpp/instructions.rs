@@ -174,7 +174,7 @@ impl Cpp {
             if may_change { Expr::call(&self.ty(w, ty), &[text]) } else { text }
         };
         let arguments: Vec<_> = arguments.iter().map(argument).collect();
-        Expr::call(&w.function_name(callee), &arguments)
+        Expr::call(&self.callee(w, callee), &arguments)
     }
 
     /// A component chosen at run time. A value is picked by selects, which keep the vector in registers.
@@ -201,6 +201,7 @@ impl Cpp {
             return if is_plain { None } else { self.componentwise(w, operation, arguments, ty) };
         }
         Some(match primitive.kind() {
+            Kind::Spelled if primitive.name() == super::host::LAUNCH => self.configure_launch(w, arguments),
             Kind::Printf => {
                 let promote = |&argument| {
                     let text = w.operand(self, argument);

@@ -7,6 +7,7 @@ mod atomics;
 mod declarations;
 mod division;
 mod entry;
+mod host;
 mod instructions;
 mod memory;
 mod operations;
@@ -55,13 +56,17 @@ pub(crate) fn emit(mut pipeline: Pipeline, options: &Options) -> Result<Output, 
     pipeline.run("statics to locals", statics_to_locals)?;
     pipeline.run("active mask", thread_active_mask);
     pipeline.run("scalarize", |module| scalarize(module, &needs_components));
-    if cuda {
+    // The shorter divisions and the compact functions exist on the device alone.
+    let is_all_device = cuda && !host::has_host_functions(&pipeline.module);
+    if is_all_device {
         pipeline.run("divisions", tuning::shorten_divisions);
     }
     pipeline.run("simplify", simplify);
     if cuda {
         pipeline.run("unroll hints", tuning::hint_unrolling);
         pipeline.run("shared rows", tuning::choose_shared_row_lengths);
+    }
+    if is_all_device {
         pipeline.run("inlining limits", |module| {
             tuning::limit_inlining(module, &|types, ty| !declarations::is_borrowed(types, ty));
         });
@@ -143,6 +148,10 @@ struct Cpp {
     has_pointers_to_locals: bool,
     /// Literals must be constant expressions.
     in_constant: bool,
+    /// Whether the function being printed runs on the host too.
+    on_host: bool,
+    /// The sizes that the next kernel is launched with.
+    launch: Option<String>,
 }
 
 impl Cpp {
@@ -163,12 +172,18 @@ impl Cpp {
             is_called: called_functions(w.module),
             has_pointers_to_locals: false,
             in_constant: false,
+            on_host: false,
+            launch: None,
         }
     }
 
     /// What goes before the result type of a function that is not a kernel.
     fn qualifier(&self) -> &'static str {
-        if self.cuda { "__device__ " } else { "inline " }
+        match self.cuda {
+            true if self.on_host => "__host__ __device__ ",
+            true => "__device__ ",
+            false => "inline ",
+        }
     }
 
     /// The name of one of the back end's own types or functions, and whether this is its first use.

@@ -267,7 +267,7 @@ impl Cpp {
     }
 
     fn method_qualifier(&self) -> &'static str {
-        if self.cuda { "__device__ " } else { "" }
+        if self.cuda { self.qualifier() } else { "" }
     }
 }
 

@@ -69,6 +69,9 @@ impl Glsl<'_> {
         let (has, is_input) = (|name| global.decorations.has(name), global.kind == GlobalKind::Input);
         let stage = self.entry_point.map(|entry_point| entry_point.stage);
         let mut words = Vec::from_iter(marks::text_of(global, marks::QUALIFIER));
+        if words == ["perprimitiveEXT"] {
+            self.require("GL_EXT_mesh_shader");
+        }
         if is_per_vertex(global) {
             self.require("GL_EXT_fragment_shader_barycentric");
             words.push("pervertexEXT");
@@ -78,7 +81,7 @@ impl Glsl<'_> {
             words.extend(is_flat.then_some("flat").or(has("noperspective").then_some("noperspective")));
             words.extend(["sample", "centroid"].into_iter().find(|word| has(word)));
         }
-        words.extend(has("precise").then_some("precise"));
+        words.extend(["invariant", "precise"].into_iter().filter(|word| has(word)));
         words.push(if is_input { "in " } else { "out " });
         words.join(" ")
     }

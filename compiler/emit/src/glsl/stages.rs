@@ -4,7 +4,7 @@ use slangpad_ir::{EntryPoint, Module, Stage};
 use slangpad_layout::{Kind, ProgramLayout};
 
 use super::Glsl;
-use crate::shading::parameter_length;
+use crate::shading::{group_size_constant, parameter_length};
 
 /// What glslang takes along each axis. A specialisation constant's default may be more, since the host will set it.
 const LARGEST_GROUP: [u32; 3] = [1024, 1024, 64];
@@ -95,12 +95,9 @@ pub(super) fn layouts(module: &Module, layout: &ProgramLayout, entry_point: &Ent
         _ => {}
     }
     if matches!(entry_point.stage, Stage::Compute | Stage::Mesh | Stage::Amplification) {
-        let sizes = function.decorations.attribute("numthreads");
         for ((index, axis), size) in ['x', 'y', 'z'].into_iter().enumerate().zip(entry_point.thread_group_size) {
-            // A specialisation constant is given by its name.
-            let name = sizes.and_then(|sizes| sizes.string(index));
-            let constant = module.globals.iter().find(|(_, global)| Some(&*global.name) == name);
-            let id = constant.and_then(|(id, _)| layout.globals[id].as_ref()?.binding(Kind::SpecializationConstant));
+            let constant = group_size_constant(module, entry_point, index);
+            let id = constant.and_then(|id| layout.globals[id].as_ref()?.binding(Kind::SpecializationConstant));
             let is_default = id.is_none() || (1..=LARGEST_GROUP[index]).contains(&size);
             inputs.extend((is_default && (axis == 'x' || size != 1)).then(|| format!("local_size_{axis} = {size}")));
             inputs.extend(id.map(|id| format!("local_size_{axis}_id = {}", id.index)));

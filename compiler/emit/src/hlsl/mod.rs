@@ -13,8 +13,8 @@ use slangpad_ir::{Arena, Function, MatrixLayout, Module, Op, Scalar, StructId, T
 use slangpad_layout::{Api, Rules};
 use slangpad_passes::effects::{Summary, for_each_access};
 use slangpad_passes::shading::{
-    atomics_to_loops, complete_semantics, globals_to_signature, legalize_arithmetic, remove_empty_values,
-    widen_small_integers, wrap_payloads,
+    atomics_to_loops, complete_semantics, copy_mesh_arguments, globals_to_signature, legalize_arithmetic,
+    remove_empty_values, widen_small_integers, wrap_payloads,
 };
 use slangpad_passes::storage::{self, Form, Policy};
 use slangpad_passes::{Pipeline, exits_to_flags, for_each_function, scalarize, simplify, storage_blocks_to_buffers};
@@ -48,6 +48,7 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
     let layout = bind(&mut p, options, Types::is_resource)?;
     p.run("semantics", |module| complete_semantics(module, &layout));
     p.run("payloads", wrap_payloads);
+    p.run("mesh arguments", copy_mesh_arguments);
     p.run("signatures", |module| globals_to_signature(module, Api::Direct3D));
     p.run("small integers", |module| widen_small_integers(module, 16))?;
     p.run("remove empty values", remove_empty_values);

@@ -6,8 +6,8 @@ mod textures;
 
 use slangpad_ir::primitive::{self, Reach};
 use slangpad_ir::{
-    Access, BinaryOp, BufferKind, Decorations, Function, FunctionId, Global, GlobalId, GlobalKind, Module, Op,
-    Parameter, Scalar, Texture, Type, TypeId, Types, Value,
+    Access, BinaryOp, BufferKind, Decorations, EntryPoint, Function, FunctionId, Global, GlobalId, GlobalKind, Module,
+    Op, Parameter, Scalar, Texture, Type, TypeId, Types, Value,
 };
 use slangpad_layout::Rules;
 use slangpad_passes::shading::is_odd_matrix;
@@ -129,4 +129,10 @@ pub fn parameter_length(types: &Types, parameters: &[Parameter], words: &[&str])
         &Type::Array { len, .. } if words.iter().any(|word| parameter.decorations.has(word)) => len,
         _ => None,
     })
+}
+
+/// The specialisation constant that sizes a thread group along an axis. `numthreads` has it as its name.
+pub fn group_size_constant(module: &Module, entry_point: &EntryPoint, axis: usize) -> Option<GlobalId> {
+    let name = module.functions[entry_point.function].decorations.attribute("numthreads")?.string(axis)?;
+    module.globals.iter().find(|(_, global)| global.name == name).map(|(id, _)| id)
 }

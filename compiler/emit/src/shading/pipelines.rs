@@ -50,7 +50,7 @@ pub fn declare_for_vulkan(p: &mut Pipeline, options: &Options) -> Result<(), Dia
     p.run("stage inputs and outputs", |module| declare_stage_io(module, &layout, is_sampled, reads_columns))?;
     name_resources(p, is_sampled)?;
     p.run("interpolants", name_interpolants)?;
-    p.run("payloads", declare_payloads);
+    p.run("payloads", declare_payloads)?;
     p.run("interlocks", order_fragments);
     p.run("image formats", give_atomic_textures_formats);
     Ok(())

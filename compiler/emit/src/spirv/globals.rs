@@ -198,8 +198,14 @@ impl Generator<'_> {
         }
         match marks::text_of(global, marks::QUALIFIER) {
             Some("patch") => self.decorate(id, Decoration::Patch),
-            Some("perprimitiveEXT") => self.decorate(id, Decoration::PerPrimitiveEXT),
+            Some("perprimitiveEXT") => {
+                self.require(Capability::MeshShadingEXT);
+                self.decorate(id, Decoration::PerPrimitiveEXT);
+            }
             _ => {}
+        }
+        if global.decorations.has("invariant") {
+            self.decorate(id, Decoration::Invariant);
         }
         if is_per_vertex {
             self.require(Capability::FragmentBarycentricKHR);

@@ -2,13 +2,12 @@
 
 use rustc_hash::FxHashMap;
 use slangpad_ir::{EntryPoint, FunctionId, GlobalId, Module, Stage};
-use slangpad_passes::shading::marks;
 use spv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 use super::assembly::{Id, Section, operands};
 use super::generator::Generator;
 use super::places::Slot;
-use crate::shading::{parameter_length, used_globals};
+use crate::shading::{group_size_constant, parameter_length, used_globals};
 
 /// An execution mode and its numbers.
 pub(super) type Mode = (ExecutionMode, Vec<u32>);
@@ -64,18 +63,9 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// `numthreads` has a specialisation constant as its name.
     fn group_size(&mut self, own: Id) {
         let (module, entry_point) = (self.module, self.shader.entry_point);
-        let given = module.functions[entry_point.function].decorations.attribute("numthreads");
-        let constants = [0, 1, 2].map(|axis| {
-            let name = given?.string(axis)?;
-            module
-                .globals
-                .iter()
-                .find(|(_, it)| it.name == name && it.decorations.has(marks::CONSTANT_ID))
-                .map(|it| it.0)
-        });
+        let constants = [0, 1, 2].map(|axis| group_size_constant(module, entry_point, axis));
         if constants == [None; 3] {
             return self.shader.modes.push((ExecutionMode::LocalSize, entry_point.thread_group_size.to_vec()));
         }

@@ -7,7 +7,7 @@ use slangpad_layout::image_format;
 use slangpad_passes::shading::marks;
 
 use super::Wgsl;
-use crate::shading::{TypeNames, descriptor, dimensions, has_unsized_array};
+use crate::shading::{TypeNames, descriptor, dimensions, group_size_constant, has_unsized_array};
 use crate::writer::{Expr, Writer, list};
 
 impl Wgsl {
@@ -91,9 +91,12 @@ impl Wgsl {
         }
         w.text.gap();
         if let Some(entry_point) = w.module.entry_points.iter().find(|entry_point| entry_point.function == id) {
-            let [x, y, z] = entry_point.thread_group_size;
+            let [x, y, z] = [0, 1, 2].map(|axis| match group_size_constant(w.module, entry_point, axis) {
+                Some(constant) => w.global_name(constant),
+                None => entry_point.thread_group_size[axis].to_string(),
+            });
             match entry_point.stage {
-                Stage::Compute if y * z == 1 => w.line(format!("@compute @workgroup_size({x})")),
+                Stage::Compute if y == "1" && z == "1" => w.line(format!("@compute @workgroup_size({x})")),
                 Stage::Compute => w.line(format!("@compute @workgroup_size({x}, {y}, {z})")),
                 stage @ (Stage::Vertex | Stage::Fragment) => w.line(format!("@{}", stage.name())),
                 stage => drop(w.unsupported(format_args!("the {} stage", stage.name()))),

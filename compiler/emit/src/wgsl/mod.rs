@@ -20,7 +20,9 @@ use slangpad_passes::shading::{
 use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify};
 use slangpad_source::Diagnostic;
 
-use crate::shading::{Definitions, compared_textures, lacks_on_matrix, name_and_store, outreaches, used_globals};
+use crate::shading::{
+    Definitions, compared_textures, group_size_constant, lacks_on_matrix, name_and_store, outreaches, used_globals,
+};
 use crate::writer::{Syntax, Text, Writer};
 use crate::{Needs, Options, Output};
 
@@ -69,7 +71,13 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
     module.extensions.iter().for_each(|extension| wgsl.enable(extension));
     module.entry_points.iter().for_each(|entry_point| w.claim_function_name(entry_point.function, &entry_point.name));
     let functions = module.reachable_functions();
-    used_globals(&module, &functions).into_iter().for_each(|global| wgsl.declare_global(&mut w, global));
+    let mut globals = used_globals(&module, &functions);
+    for entry_point in &module.entry_points {
+        for constant in (0..3).filter_map(|axis| group_size_constant(&module, entry_point, axis)) {
+            globals.extend((!globals.contains(&constant)).then_some(constant));
+        }
+    }
+    globals.into_iter().for_each(|global| wgsl.declare_global(&mut w, global));
     functions.into_iter().for_each(|function| wgsl.define_function(&mut w, function));
 
     let mut text = Text::default();

@@ -98,6 +98,9 @@ pub(super) const ROWS: &[Row] = &[
     ),
     ray("trace_motion_ray", RayOp::TraceMotion, &[by_back_end(GLSL).needing(MOTION), OWN_OPTIX]),
     ray("call_shader", RayOp::Call, &[hlsl("CallShader($*)"), OWN_GLSL, optix("optixDirectCall<void>($0, &$1)")]),
+    // These two take the location of a global in place of the payload.
+    ray("trace_ray_at_location", RayOp::Trace, &[OWN_GLSL]),
+    ray("call_shader_at_location", RayOp::Call, &[OWN_GLSL]),
     ray("report_hit", RayOp::ReportHit, &[hlsl("ReportHit($*)"), OWN_GLSL, OWN_OPTIX]),
     ray(
         "ignore_hit",
@@ -113,8 +116,8 @@ pub(super) const ROWS: &[Row] = &[
     system_value!("DispatchRaysDimensions", "gl_LaunchSizeEXT", "optixGetLaunchDimensions()"),
     system_value!("WorldRayOrigin", "gl_WorldRayOriginEXT", "optixGetWorldRayOrigin()"),
     system_value!("WorldRayDirection", "gl_WorldRayDirectionEXT", "optixGetWorldRayDirection()"),
-    system_value!("ObjectRayOrigin", "gl_ObjectRayOriginEXT", "optixGetObjectRayOrigin()"),
-    system_value!("ObjectRayDirection", "gl_ObjectRayDirectionEXT", "optixGetObjectRayDirection()"),
+    system_value!("ObjectRayOrigin", "gl_ObjectRayOriginEXT"),
+    system_value!("ObjectRayDirection", "gl_ObjectRayDirectionEXT"),
     system_value!("RayTMin", "gl_RayTminEXT", "optixGetRayTmin()"),
     system_value!("RayTCurrent", "gl_RayTmaxEXT", "optixGetRayTmax()"),
     system_value!("RayFlags", "gl_IncomingRayFlagsEXT", "optixGetRayFlags()"),
@@ -127,6 +130,8 @@ pub(super) const ROWS: &[Row] = &[
     system_value!("ObjectToWorld4x3", "gl_ObjectToWorldEXT"),
     system_value!("WorldToObject3x4", "transpose(gl_WorldToObjectEXT)"),
     system_value!("WorldToObject4x3", "gl_WorldToObjectEXT"),
+    spelled("optix_object_ray_origin", Effects::Reads, &[optix("optixGetObjectRayOrigin()")]),
+    spelled("optix_object_ray_direction", Effects::Reads, &[optix("optixGetObjectRayDirection()")]),
     spelled("optix_object_to_world", Effects::Writes, &[optix("optixGetObjectToWorldTransformMatrix(&$0)")]),
     spelled("optix_world_to_object", Effects::Writes, &[optix("optixGetWorldToObjectTransformMatrix(&$0)")]),
     spelled(

@@ -164,6 +164,11 @@ impl Spelling {
         (!self.text.is_empty()).then_some(Template::new(self.text))
     }
 
+    /// Whether it names one of its compiler's own functions, as CUDA's `__popc` is.
+    pub fn is_intrinsic(&self) -> bool {
+        self.text.contains("__")
+    }
+
     /// The widest operands that the template takes in `dialect`, if the row is element-wise.
     pub fn reach(&self, dialect: Dialect) -> Reach {
         match dialect {

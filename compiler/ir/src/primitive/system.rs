@@ -29,6 +29,8 @@ pub(super) const ROWS: &[Row] = &[
         Effects::Pure,
         &[spell(CUDA, "make_uint3(gridDim.x, gridDim.y, gridDim.z)"), spell(GLSL, "gl_NumWorkGroups")],
     ),
+    // `(block, grid)`: the sizes that the next call of a kernel is launched with.
+    spelled("dispatch_kernel", Effects::Writes, &[by_back_end(CUDA)]),
     spelled("cuda_thread_index", Effects::Pure, &[spell(CUDA, "threadIdx")]),
     spelled("cuda_block_index", Effects::Pure, &[spell(CUDA, "blockIdx")]),
     spelled("cuda_block_size", Effects::Pure, &[spell(CUDA, "$R(blockDim)")]),

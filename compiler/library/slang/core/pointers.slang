@@ -24,13 +24,13 @@ void storeAligned<let alignment : int, T, let space : AddressSpace>(Ptr<T, Acces
 /// A read-only buffer device address.
 struct ConstBufferPointer<T, let alignment : int = 16>
 {
-    T* pointer;
+    T* _ptr;
 
     static This fromUInt(uint64_t address) { return { (T*)address }; }
-    uint64_t toUInt() { return uint64_t(pointer); }
-    bool isValid() { return pointer != nullptr; }
-    T get() { return *pointer; }
-    __subscript(int index) -> T { get { return pointer[index]; } }
+    uint64_t toUInt() { return uint64_t(_ptr); }
+    bool isValid() { return _ptr != nullptr; }
+    T get() { return *_ptr; }
+    __subscript(int index) -> T { get { return _ptr[index]; } }
 }
 
 extension uint64_t

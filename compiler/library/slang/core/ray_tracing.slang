@@ -84,8 +84,6 @@ void __$NAME<P>(RaytracingAccelerationStructure scene, uint flags, uint instance
 # float; RayTMin; anyhit_closesthit_intersection_miss; The distance at which the ray starts.
 # float; RayTCurrent; anyhit_closesthit_intersection_miss; The distance of the current hit, or at which the ray ends.
 # uint; RayFlags; anyhit_closesthit_intersection_miss; The flags that the ray was traced with.
-# float3; ObjectRayOrigin; anyhit_closesthit_intersection; The ray's origin in the instance's space.
-# float3; ObjectRayDirection; anyhit_closesthit_intersection; The ray's direction in the instance's space.
 # uint; InstanceIndex; anyhit_closesthit_intersection; The instance's position in the scene.
 # uint; InstanceID; anyhit_closesthit_intersection; The number that the application gave the instance.
 # uint; GeometryIndex; anyhit_closesthit_intersection; The geometry's position in its instance.
@@ -93,6 +91,22 @@ void __$NAME<P>(RaytracingAccelerationStructure scene, uint flags, uint instance
 # uint; HitKind; anyhit_closesthit; The kind that `ReportHit` gave, or which face of a triangle was hit.
 /// $DOC
 [require(raytracing_$STAGES)] [__primitive("$NAME")] $TYPE $NAME();
+#end
+
+#for PART; WORD; W
+# Origin; origin; 1
+# Direction; direction; 0
+/// The ray's $WORD in the instance's space.
+[require(raytracing_anyhit_closesthit_intersection)] [__primitive("ObjectRay$PART")] float3 ObjectRay$PART()
+{
+    // OptiX has forgotten it by the closest hit.
+    __stage_switch
+    {
+    case closesthit: return mul(WorldToObject3x4(), float4(WorldRay$PART(), $W));
+    default: return __objectRay$PART();
+    }
+}
+[__primitive("optix_object_ray_$WORD")] float3 __objectRay$PART();
 #end
 
 #for NAME; ROW; DOC

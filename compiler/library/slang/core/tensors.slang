@@ -7,6 +7,10 @@
 /// How many threads a block has along each axis.
 [__primitive("cuda_block_size")] uint3 cudaBlockDim();
 
+/// `__dispatch_kernel(kernel, block, grid)(arguments)` launches a `[CudaKernel]`. The parser leaves the sizes here, and
+/// calls the kernel next.
+[__primitive("dispatch_kernel")] void __dispatch_kernel(uint3 block, uint3 grid);
+
 /// A tensor of up to five dimensions in device memory.
 struct TensorView<T>
 {

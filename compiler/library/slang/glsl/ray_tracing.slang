@@ -1,4 +1,4 @@
-// GLSL's ray queries, and the parts of its ray-tracing pipelines that name no payload by number.
+// GLSL's ray queries, and its ray-tracing pipelines.
 
 typealias accelerationStructureEXT = RaytracingAccelerationStructure;
 typealias rayQueryEXT = RayQuery<RAY_FLAG_NONE>;
@@ -57,6 +57,10 @@ static const uint gl_${NAME}EXT = $VALUE;
 }
 #end
 
+[__primitive("trace_ray_at_location")]
+void traceRayEXT(accelerationStructureEXT scene, uint flags, uint mask, uint groupOffset, uint groupStride, uint missIndex,
+    float3 origin, float tMin, float3 direction, float tMax, constexpr int payloadLocation);
+[__primitive("call_shader_at_location")] void executeCallableEXT(uint index, constexpr int dataLocation);
 [__primitive("report_intersection")] bool reportIntersectionEXT(float t, uint kind);
 property void ignoreIntersectionEXT { [ForceInline] get { IgnoreHit(); } }
 property void terminateRayEXT { [ForceInline] get { AcceptHitAndEndSearch(); } }

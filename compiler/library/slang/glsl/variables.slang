@@ -29,6 +29,11 @@
 $DIRECTION $TYPE gl_$NAME : $SEMANTIC;
 #end
 
+// Direct3D would declare all eight, and has no room for them as an array.
+#for KIND in Clip, Cull
+[require(glsl_spirv)] out float gl_${KIND}Distance[8] : SV_${KIND}Distance;
+#end
+
 in int __primitiveID : SV_PrimitiveID;
 property int gl_PrimitiveID
 {

@@ -152,9 +152,7 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
                 self.ir().number(ty, len.into())
             }
             ("workgroup_size", [], _) => {
-                let size =
-                    self.cx.entry_point(self.context).map_or([1; 3], |entry_point| entry_point.thread_group_size);
-                let extents = size.map(|extent| self.ir().u32(extent));
+                let extents = [0, 1, 2].map(|axis| self.group_extent(axis));
                 self.assemble_numbers(&extents, ty)
             }
             ("create_dynamic_object", [id, data], _) => {
@@ -293,5 +291,20 @@ impl<'a> BodyLowerer<'_, '_, 'a> {
         let (subject, result) = (self.cx.result_type(subject), self.cx.ty(result));
         let footprint = Memory::new(rules).of(&self.cx.module.types, subject).clone();
         self.ir().number(result, if operation == Operation::SizeOf { footprint.size } else { footprint.align }.into())
+    }
+
+    /// One axis of `[numthreads]`, where a specialisation constant stands as its name.
+    fn group_extent(&mut self, axis: usize) -> Value {
+        let Some(entry_point) = self.cx.entry_point(self.context).cloned() else { return self.ir().u32(1) };
+        let given = self.cx.module.functions[entry_point.function].decorations.attribute("numthreads");
+        let name = given.and_then(|given| given.string(axis));
+        let constant = self.cx.module.globals.iter().find(|(_, global)| Some(&*global.name) == name);
+        let Some((id, ty)) = constant.map(|(id, global)| (id, global.ty)) else {
+            return self.ir().u32(entry_point.thread_group_size[axis]);
+        };
+        let mut b = self.ir();
+        let place = b.global(id, ty);
+        let extent = b.load(place);
+        b.convert(extent, TypeId::U32)
     }
 }

@@ -1,7 +1,9 @@
 //! The flags that give positions in Vulkan the meaning that they have in Direct3D.
 
 use slangpad_ir::primitive::{Kind, StageOp};
-use slangpad_ir::{BinaryOp, Builder, Global, GlobalKind, Module, Op, Rewrite, Stage, TypeId, UnaryOp, rewrite};
+use slangpad_ir::{
+    BinaryOp, Builder, FunctionId, Global, GlobalKind, Module, Op, Rewrite, Stage, TypeId, UnaryOp, Value, rewrite,
+};
 use slangpad_source::Diagnostic;
 
 use super::marks;
@@ -19,8 +21,8 @@ pub(super) fn invert_y(module: &mut Module) -> Result<(), Diagnostic> {
             Stage::Vertex | Stage::Domain => vec![entry_point.function],
             Stage::Geometry => reachable,
             Stage::Mesh => {
-                let span = module.functions[entry_point.function].span;
-                return Err(Diagnostic::unsupported(span, "`-fvk-invert-y` for a mesh shader"));
+                reachable.into_iter().try_for_each(|id| flip_stores(module, id))?;
+                continue;
             }
             _ => continue,
         };
@@ -43,6 +45,48 @@ pub(super) fn invert_y(module: &mut Module) -> Result<(), Diagnostic> {
         }
     }
     Ok(())
+}
+
+/// A mesh shader cannot read its vertices back, so each position is flipped as it is written.
+fn flip_stores(module: &mut Module, id: FunctionId) -> Result<(), Diagnostic> {
+    let (globals, mut error) = (&module.globals, None);
+    rewrite(&mut module.types, &mut module.functions[id], &mut |b, at| {
+        let is_position = |b: &Builder, place: Value| {
+            matches!(b.function[b.function.root(place)].op, Op::Global(id)
+                if marks::text_of(&globals[id], marks::BUILT_IN) == Some("gl_MeshVerticesEXT[].gl_Position"))
+        };
+        let (place, value, lanes) = match b.function[at].op {
+            Op::Store { place, value } if is_position(b, place) => (place, value, vec![0, 1, 2, 3]),
+            Op::StoreLanes { place, lanes, value } if is_position(b, place) => (place, value, lanes.to_vec()),
+            Op::Index { .. } => return Rewrite::Keep,
+            ref other => {
+                other.for_each_operand(|operand| {
+                    if is_position(b, operand) {
+                        error = Some(Diagnostic::unsupported(b.span, "this use of a position with `-fvk-invert-y`"));
+                    }
+                });
+                return Rewrite::Keep;
+            }
+        };
+        let flipped = match b.function[place].op {
+            Op::Index { index, .. } if b.ty(value) == TypeId::F32 => {
+                let (y, negated) = (b.number(b.ty(index), 1.0), b.unary(UnaryOp::Negate, value));
+                let is_y = b.binary(BinaryOp::Equal, index, y);
+                b.select(is_y, negated, value)
+            }
+            _ => {
+                let signs =
+                    lanes.iter().map(|&lane| b.number(TypeId::F32, if lane == 1 { -1.0 } else { 1.0 })).collect();
+                let signs = b.construct(b.ty(value), signs);
+                b.binary(BinaryOp::Multiply, value, signs)
+            }
+        };
+        if let Op::Store { value, .. } | Op::StoreLanes { value, .. } = &mut b.function[at].op {
+            *value = flipped;
+        }
+        Rewrite::Keep
+    });
+    error.map_or(Ok(()), Err)
 }
 
 /// `-fvk-use-dx-position-w`: Vulkan tells a fragment the reciprocal of its `w`. The code reads a corrected copy instead.

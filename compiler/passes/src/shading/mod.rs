@@ -51,7 +51,7 @@ pub use packed::read_as_words;
 pub use parameters::bind_parameters;
 pub use payload_structs::wrap_payloads;
 pub use payloads::declare_payloads;
-pub use pointer_arguments::copy_pointer_arguments;
+pub use pointer_arguments::{copy_mesh_arguments, copy_pointer_arguments};
 pub use semantics::complete_semantics;
 pub use signature::globals_to_signature;
 pub use small_integers::widen_small_integers;

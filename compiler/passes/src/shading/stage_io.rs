@@ -253,7 +253,7 @@ impl Interface<'_> {
             _ => (None, &*variable.layout),
         };
         site.count = site.count.or(count);
-        if site.per_primitive {
+        if site.per_primitive || site.has("perprimitiveEXT") {
             site.attributes.push(marks::text(marks::QUALIFIER, &["perprimitiveEXT"]));
         } else if site.count.is_none()
             && self.stage == if site.kind == GlobalKind::Input { Stage::Domain } else { Stage::Hull }

@@ -145,9 +145,21 @@ impl<'a> Parser<'a, '_> {
         self.postfix(call)
     }
 
+    /// `__dispatch_kernel(kernel, block, grid)(arguments)` is `__dispatch_kernel(block, grid), kernel(arguments)`.
+    fn kernel_launch(&mut self, base: Expr<'a>) -> Option<ExprKind<'a>> {
+        let ExprKind::Call { callee, args: [kernel, sizes @ ..] } = base.kind else { return None };
+        if !matches!(callee.kind, ExprKind::Name(name) if name.as_str() == "__dispatch_kernel") {
+            return None;
+        }
+        let call = ExprKind::Call { callee: kernel, args: self.arguments() };
+        let steps = [Expr { kind: ExprKind::Call { callee, args: sizes }, ..base }, self.expr(call, base.span)];
+        Some(ExprKind::Comma(self.arena.slice(&steps)))
+    }
+
     fn postfix(&mut self, mut base: Expr<'a>) -> Expr<'a> {
         while !self.cursor.is_lost {
             let kind = match self.kind() {
+                TokenKind::OpenParen if let Some(launch) = self.kernel_launch(base) => launch,
                 TokenKind::OpenParen => ExprKind::Call { callee: self.link(base), args: self.arguments() },
                 TokenKind::OpenBracket => ExprKind::Index { base: self.link(base), args: self.indices() },
                 TokenKind::Dot | TokenKind::Scope => self.member(base),
