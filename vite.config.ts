@@ -36,7 +36,8 @@ export default defineConfig({
     modulePreload: false,
     target: "es2023",
     cssTarget: "chrome123",
-    rolldownOptions: { checks: { pluginTimings: false } },
+    // CodeMirror's C-like mode also defines a dozen languages, which would otherwise stay in the bundle.
+    rolldownOptions: { checks: { pluginTimings: false }, treeshake: { manualPureFunctions: ["clike", "words"] } },
   },
   worker: { format: "es" },
   // `npm run dev` passes the API on to a `slangpad serve --port 8080` beside it.

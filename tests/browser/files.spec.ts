@@ -31,7 +31,7 @@ for (const [form, save] of Object.entries(SAVED)) {
     await page.goto("./");
     await expect(pad.source).toContainText("Dusk");
     await drop(pad, "ядро.slang", save(CLEAN));
-    await expect(pad.output).toContainText("void triple(");
+    await expect(pad.output).toContainText("tripled");
     await pad.run();
     await expect(pad.row("result", 5)).toHaveText("1015");
 

@@ -109,7 +109,7 @@ test("a damaged link opens whole or gets one of our messages", async ({ page, pa
     const faults = links
       .map((link, i) => [outcomes[i], link])
       .filter(([outcome]) => !["opened", "no link"].includes(outcome) && !REFUSAL.test(outcome));
-    expect(faults.slice(0, 3)).toEqual([]);
+    expect([...new Map(faults)].slice(0, 5)).toEqual([]);
 
     // A sample goes on into the page, whose fixture fails at any uncaught error.
     const opened = links.filter((_, i) => outcomes[i] === "opened");

@@ -54,3 +54,9 @@ test("shaders that CUDA lacks are offered another target", async ({ pad }) => {
   await expect(pad.output).toContainText("#version");
   await expect(pad.problems).toBeEmpty();
 });
+
+test("a program that prints has WGSL, which says how it does so", async ({ pad }) => {
+  await pad.open('[numthreads(1, 1, 1)] void say() { printf("%d", 7); }', { view: { outputs: ["wgsl"] } });
+  await expect(pad.output).toContainText("atomicAdd(&printed");
+  await expect(pad.problems).toContainText("warning WGSL has no printf");
+});

@@ -48,6 +48,11 @@ const BAD_LINKS = {
   "is not base64": ["#v1=%%%", "cut off or damaged"],
   "inflates past the limit": [`#v1=${pack(" ".repeat(2 << 20))}`, "over 1 MiB"],
   "holds something else": [`#v1=${pack('{"files":[{"name":"a","text":7}]}')}`, "files.0.text"],
+  "holds no JSON": [`#v1=${pack("{files")}`, "not JSON"],
+  "holds a number that no draft could keep": [
+    `#v1=${pack('{"files":[{"name":"a","text":""}],"controls":{"gain":[1e999]}}')}`,
+    "controls.gain.0",
+  ],
   "is from a later version": ["#v2=abc", "link format v2"],
   "the server does not have": ["#s=AAAAAAAAAAAAAAAA", "no such link"],
 };
@@ -59,6 +64,12 @@ for (const [fault, [link, message]] of Object.entries(BAD_LINKS)) {
     await expect(pad.source).toContainText("Dusk");
   });
 }
+
+test("byte order marks before a link's text are dropped, however many", async ({ page, pad }) => {
+  await page.goto(`./#v1=${pack(JSON.stringify({ files: [{ name: "a", text: "\uFEFF\uFEFF// One" }] }))}`);
+  await expect(page).toHaveTitle("One – slangpad");
+  await expect(pad.source).toHaveText("// One");
+});
 
 test("a bug report has the source, the command, the result and the link", async ({ page, pad }) => {
   await pad.open(`${KERNEL}// \`\`\`\n`, { flags: "-D 'A=1 2'", entry: "triple", view: { outputs: ["hlsl"] } });

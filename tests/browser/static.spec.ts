@@ -9,9 +9,8 @@ test("everything loads from under the sub-path, and the first screen is small", 
   await expect(pad.output).toContainText("float");
   const files = (pattern: RegExp) => [...fetched.keys()].filter((url) => pattern.test(url));
   expect(files(/\.wasm$/)).toHaveLength(1);
-  expect(files(/catalog|library|share/)).toEqual([]);
+  expect(files(/catalog|library|share|\.png$/)).toEqual([]);
 
-  await pad.button("Play").click();
   await expect(pad.status).toContainText("Ran on CPU");
   await pad.button("Examples").click();
   await page.getByRole("link", { name: "Prefix sum" }).click();

@@ -13,7 +13,7 @@ for (const file of readdirSync("examples/pictures").filter((name) => name.endsWi
 test("the gallery lists the examples, and a folder opens as tabs", async ({ page, pad }) => {
   await page.goto("./");
   await pad.button("Examples").click();
-  expect(await page.getByRole("dialog").getByRole("link").count()).toBeGreaterThanOrEqual(15);
+  await expect(page.getByRole("dialog").getByRole("link").nth(14)).toBeAttached();
   await page.getByRole("link", { name: /^Modules/ }).click();
   await expect(pad.button("quaternion.slang")).toBeVisible();
   await expect(pad.row("orbit", 0)).toHaveText(["1", "0", "0", "1"]);

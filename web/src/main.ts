@@ -2,12 +2,13 @@
 
 import type { Message, SourceLine } from "./compiler/answers";
 import { compiler } from "./compiler/client";
-import { byId, fill, messageOf } from "./dom";
+import { byId, fill } from "./dom";
 import { Editor } from "./editor/editor";
 import { FileTabs } from "./editor/file-tabs";
 import { FlagsBar } from "./editor/flags-bar";
 import { intelligence } from "./editor/intelligence";
 import { type GoTo, problemList } from "./editor/problems";
+import { firstScreen, later } from "./later";
 import { Outputs } from "./output/outputs";
 import { encodeLink } from "./project/link";
 import { singleFile, titleOf } from "./project/project";
@@ -16,7 +17,6 @@ import { ResultsPanel } from "./results/panel";
 import { resultText } from "./results/report";
 import { showLesson } from "./shell/lesson";
 import { embedded, Navigation, pageAddress } from "./shell/navigation";
-import { notify } from "./shell/notice";
 import { setUpPanes, showPane } from "./shell/panes";
 import { applyPreferences, openSettings } from "./shell/settings";
 import type { Block } from "./shell/share";
@@ -31,8 +31,6 @@ document.body.classList.toggle("embed", embedded);
 const workspace = new Workspace(singleFile(""));
 const navigation = new Navigation(workspace);
 const messages: Record<"compile" | "run", Message[]> = { compile: [], run: [] };
-
-const firstOutput = Promise.withResolvers<void>();
 
 const goTo: GoTo = (location) => editor.goTo(location);
 const underline = (source: keyof typeof messages, list: Message[]): void => {
@@ -49,7 +47,7 @@ const outputs = new Outputs(workspace, {
     underline("compile", list);
     const problems = byId("problems");
     if (list.length > 0 || problems.firstChild) fill(problems, ...problemList(list, goTo));
-    firstOutput.resolve();
+    firstScreen.resolve();
     if (entryPoints) flagsBar.offer(entryPoints);
   },
 });
@@ -59,11 +57,6 @@ new FileTabs(workspace);
 function light(line: SourceLine | undefined, reveal: boolean, fromOutput: boolean): void {
   editor.light(line, reveal && fromOutput);
   outputs.light(line, reveal && !fromOutput);
-}
-
-/** Uses a part of the page that the first screen does not need. */
-function later<Part>(loading: Promise<Part>, use: (part: Part) => void): void {
-  loading.then(use, (error: unknown) => notify(`A part of the page did not load. Reload it. (${messageOf(error)})`));
 }
 
 function share(): void {
@@ -78,7 +71,10 @@ function share(): void {
       rendered(outcome.diagnostics) + (outcome.result ? resultText(outcome.result) : ""),
     ]);
   }
-  later(import("./shell/share"), ({ openShare }) => void openShare(workspace.project, blocks));
+  later(
+    () => import("./shell/share"),
+    ({ openShare }) => void openShare(workspace.project, blocks),
+  );
 }
 
 workspace.onChange(({ project, opened, touches }) => {
@@ -92,14 +88,26 @@ workspace.onChange(({ project, opened, touches }) => {
   showLesson(example);
   showPane("source");
   if (!example || draft || example.tour) return;
-  if (example.picture) results.offer(example.picture);
-  // A bare visit downloads nothing to run with, and only the user starts the GPU.
-  if (location.hash && example.section !== "drawing") void results.runner.preview();
+  // Only the user starts the GPU, which a drawing needs.
+  if (example.section !== "drawing") void results.runner.preview();
+  else if (example.picture) results.offer(example.picture);
 });
 
-byId("open-examples").onclick = () => later(import("./shell/library"), ({ openGallery }) => openGallery());
-byId("open-lessons").onclick = () => later(import("./shell/library"), ({ openLessons }) => openLessons());
-byId("open-drafts").onclick = () => later(import("./shell/library"), ({ openDrafts }) => openDrafts(navigation));
+byId("open-examples").onclick = () =>
+  later(
+    () => import("./shell/library"),
+    ({ openGallery }) => openGallery(),
+  );
+byId("open-lessons").onclick = () =>
+  later(
+    () => import("./shell/library"),
+    ({ openLessons }) => openLessons(),
+  );
+byId("open-drafts").onclick = () =>
+  later(
+    () => import("./shell/library"),
+    ({ openDrafts }) => openDrafts(navigation),
+  );
 byId("open-settings").onclick = openSettings;
 byId("open-share").onclick = share;
 byId("run").onclick = () => results.run();
@@ -114,10 +122,12 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => firstScreen.resolve(), { once: true });
+
 await navigation.follow();
 
 // The service worker fetches all the rest, so it waits for the first screen. Without one, as on a plain-HTTP address,
 // the page works but not offline.
-await firstOutput.promise;
+await firstScreen.promise;
 if (import.meta.env.PROD && "serviceWorker" in navigator)
   navigator.serviceWorker.register("sw.js").catch(() => undefined);

@@ -25,6 +25,8 @@ pub struct Session {
 impl Session {
     /// Opens the best device, creates the plan's resources on it, and compiles `code`.
     pub async fn new(code: &str, plan: Plan, bindings: Bindings) -> Result<Session, Error> {
+        // wgpu's own WGSL parser has the wave operations, but refuses the line that a browser needs for them.
+        let code = if cfg!(target_family = "wasm") { code.into() } else { code.replacen("enable subgroups;", "", 1) };
         let source = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(code.into()) };
         Session::with_module(|device| device.create_shader_module(source), plan, bindings).await
     }

@@ -104,6 +104,15 @@ fn an_integer_texture_with_a_float_format_gives_the_bits() {
 }
 
 #[test]
+fn wave_operations_run_at_the_devices_width() {
+    let text = "RWStructuredBuffer<uint> shares; [numthreads(64, 1, 1)] void count(uint i: SV_DispatchThreadID) {
+        uint lanes = WaveGetLaneCount();
+        if (i % 2 == 1) shares[i] = 100 * WaveActiveSum(1u) / lanes;
+    }";
+    assert_eq!(assert_agrees("waves", text, &[]).buffers[0].bytes[4..8], 50u32.to_le_bytes());
+}
+
+#[test]
 fn printing_keeps_signs_strings_and_frames() {
     let text = r#"[numthreads(1, 1, 1)] void say(uint i: SV_DispatchThreadID) {
         printf("%d %u %.2f %s %d\n", int(i) - 7, i + 4000000000u, float(i) - 0.25, "text", i == 0);

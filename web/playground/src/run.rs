@@ -63,7 +63,7 @@ pub fn plan(request: JsValue) -> Answer {
     to_js(&Planned { diagnostics: &compiled.diagnostics, outline })
 }
 
-/// `{diagnostics, launch}`, where `launch` is what the WebGPU runner opens.
+/// `{diagnostics, sourceMap, launch}`, where `launch` is what the WebGPU runner opens.
 #[wasm_bindgen(js_name = prepareWebGpu)]
 pub fn prepare_webgpu(request: JsValue) -> Answer {
     #[derive(Serialize)]
@@ -73,13 +73,16 @@ pub fn prepare_webgpu(request: JsValue) -> Answer {
         bindings: Bindings,
     }
     #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
     struct ForWebGpu {
         diagnostics: Vec<Message>,
+        source_map: Vec<Option<SourceLine>>,
         launch: Option<Launch>,
     }
-    let Prepared { compiled: Compiled { code, diagnostics, .. }, program } = prepare(request, Backend::WebGpu)?;
+    let Prepared { compiled: Compiled { code, diagnostics, source_map, .. }, program } =
+        prepare(request, Backend::WebGpu)?;
     let launch = program.map(|Program { plan, bindings, .. }| Launch { code, plan, bindings });
-    to_js(&ForWebGpu { diagnostics, launch })
+    to_js(&ForWebGpu { diagnostics, source_map, launch })
 }
 
 /// The frames to run, in order, to picture `frame`.

@@ -1,7 +1,7 @@
 /** Requests and answers, as the wasm crate and the server serialise them. */
 
-import type { Adjustable, Input, Kernel, RunResult, Settings } from "./launch";
-import type { Reflection } from "./reflection";
+import type { Adjustable, Input, Kernel, RunResult, Settings } from "./launch.js";
+import type { Reflection } from "./reflection.js";
 
 export interface SourceFile {
   name: string;
@@ -93,6 +93,11 @@ export interface Outline {
 export interface Planned {
   diagnostics: Message[];
   outline: Outline | null;
+}
+
+export interface ForWebGpu extends Pick<Compiled, "diagnostics" | "sourceMap"> {
+  /** What the WebGPU runner opens. Missing after an error. */
+  launch: { code: string } | null;
 }
 
 export interface KernelStatistics {

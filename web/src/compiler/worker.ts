@@ -1,7 +1,17 @@
 /** The worker's side: the wasm module's functions with their types. Its first message is the compiled module. */
 
 import * as wasm from "../../playground/pkg/slangpad_web_playground";
-import type { Compiled, Cursor, Flags, Message, Outcome, Planned, Request, SignatureHelp, SymbolInfo } from "./answers";
+import type {
+  Compiled,
+  Cursor,
+  Flags,
+  ForWebGpu,
+  Outcome,
+  Planned,
+  Request,
+  SignatureHelp,
+  SymbolInfo,
+} from "./answers";
 import type { Frame, Thread } from "./launch";
 
 let run: wasm.Run | undefined;
@@ -15,8 +25,7 @@ const api = {
   complete: (request: Request, cursor: Cursor): SymbolInfo[] => wasm.complete(request, cursor),
   signatureHelp: (request: Request, cursor: Cursor): SignatureHelp => wasm.signatureHelp(request, cursor),
   plan: (request: Request): Planned => wasm.plan(request),
-  /** `launch` is for the WebGPU runner alone to read, and is missing after an error. */
-  prepareWebGpu: (request: Request): { diagnostics: Message[]; launch: object | null } => wasm.prepareWebGpu(request),
+  prepareWebGpu: (request: Request): ForWebGpu => wasm.prepareWebGpu(request),
   leadUp: (frame: Frame): Frame[] => wasm.leadUp(frame),
 
   /** Replaces this worker's one run. */

@@ -1,17 +1,18 @@
 /** The source editor. Each file keeps its own cursor and undo history. */
 
-import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
-import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
-import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension, type Text } from "@codemirror/state";
+import type { Diagnostic } from "@codemirror/lint";
+import { Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import type { Location, Message, Position, SourceLine } from "../compiler/answers";
 import { byId } from "../dom";
+import { later } from "../later";
 import { openFile } from "../project/project";
 import type { Workspace } from "../project/workspace";
 import { showPane } from "../shell/panes";
+import type * as Aids from "./aids";
+import type { Intelligence } from "./intelligence";
 import { cLike, colouring } from "./languages";
 import { light, litLines } from "./lit-lines";
 
@@ -27,28 +28,21 @@ export class Editor {
   private readonly view = new EditorView({ parent: byId("editor") });
   private readonly resting = new Map<string, EditorState>();
   private readonly extensions: Extension;
+  private readonly slot = new Compartment();
+  private aids: { module: typeof Aids; extension: Extension } | undefined;
   private file = "";
   private messages: Message[] = [];
 
   constructor(
     private readonly workspace: Workspace,
     pointed: PointedAtSource,
-    more: Extension,
+    { extension, completions }: Intelligence,
   ) {
     this.extensions = [
-      more,
+      [extension, keymap.of([{ key: "Mod-Enter", run: () => true }]), this.slot.of([])],
       [cLike, colouring, lineNumbers(), highlightActiveLineGutter(), highlightSpecialChars(), EditorView.lineWrapping],
-      [history(), indentUnit.of("    "), indentOnInput(), bracketMatching(), closeBrackets()],
-      keymap.of([
-        { key: "Mod-Enter", run: () => true },
-        { key: "Tab", run: acceptCompletion },
-        ...closeBracketsKeymap,
-        ...defaultKeymap,
-        ...historyKeymap,
-        ...searchKeymap,
-        ...lintKeymap,
-        indentWithTab,
-      ]),
+      [history(), indentUnit.of("    "), indentOnInput(), bracketMatching()],
+      keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
       litLines((line, reveal) => pointed(line === undefined ? undefined : { file: this.file, line }, reveal)),
       // The list of problems grows from below, and must not cover the line that is being typed.
       EditorView.cursorScrollMargin.of({ x: 5, y: 80 }),
@@ -56,6 +50,13 @@ export class Editor {
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && this.edited(state.doc.toString())),
     ];
     workspace.onChange(({ opened }) => this.follow(opened));
+    later(
+      () => import("./aids"),
+      (module) => {
+        this.aids = { module, extension: module.writing(completions) };
+        this.equip();
+      },
+    );
   }
 
   private edited(text: string): void {
@@ -77,6 +78,11 @@ export class Editor {
       known?.doc.toString() === text ? known : EditorState.create({ doc: text, extensions: this.extensions }),
     );
     this.view.dispatch({ effects: EditorView.scrollIntoView(this.view.state.selection.main.head, { y: "center" }) });
+    this.equip();
+  }
+
+  private equip(): void {
+    if (this.aids) this.view.dispatch({ effects: this.slot.reconfigure(this.aids.extension) });
     this.drawUnderlines();
   }
 
@@ -96,7 +102,7 @@ export class Editor {
       ...at(location, severity, help ? `${message}\n${help}` : message),
       ...notes.flatMap((note) => at(note.location, "info", note.message)),
     ]);
-    this.view.dispatch(setDiagnostics(state, diagnostics));
+    if (this.aids) this.view.dispatch(this.aids.module.setDiagnostics(state, diagnostics));
   }
 
   /** Lights a line. With `reveal`, opens its file and scrolls to it. */

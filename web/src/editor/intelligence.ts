@@ -1,6 +1,6 @@
 /** Hover, completion, signature help and go-to-definition, all answered by the compiler. */
 
-import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
+import type { CompletionSource } from "@codemirror/autocomplete";
 import { syntaxTree } from "@codemirror/language";
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, showTooltip, type Tooltip } from "@codemirror/view";
@@ -14,6 +14,11 @@ import { SLANG_KEYWORDS } from "./languages";
 import type { GoTo } from "./problems";
 
 const SHOWN_OVERLOADS = 5;
+
+export interface Intelligence {
+  extension: Extension;
+  completions: CompletionSource;
+}
 
 /** Puts a question about an offset. A failure gives no answer: the list of problems reports it. */
 type Ask = <Answer>(
@@ -59,8 +64,8 @@ function hover(ask: Ask): Extension {
   });
 }
 
-function completion(ask: Ask): Extension {
-  const source = async (context: CompletionContext): Promise<CompletionResult | null> => {
+function completion(ask: Ask): CompletionSource {
+  return async (context) => {
     const { state, pos, explicit } = context;
     const typed = context.matchBefore(/[\p{L}\p{N}_]+/u)?.text ?? "";
     const from = pos - typed.length;
@@ -80,7 +85,6 @@ function completion(ask: Ask): Extension {
       : SLANG_KEYWORDS.filter((word) => word.startsWith(typed)).map((label) => ({ label, type: "keyword" }));
     return { from, options: [...options, ...keywords] };
   };
-  return autocompletion({ override: [source], icons: false });
 }
 
 const setSignature = StateEffect.define<Tooltip | null>();
@@ -143,7 +147,7 @@ function definition(ask: Ask, goTo: GoTo): Extension {
   ];
 }
 
-export function intelligence(workspace: Workspace, goTo: GoTo): Extension {
+export function intelligence(workspace: Workspace, goTo: GoTo): Intelligence {
   const ask: Ask = (state, offset, question) => {
     const { project } = workspace;
     const line = state.doc.lineAt(offset);
@@ -152,5 +156,5 @@ export function intelligence(workspace: Workspace, goTo: GoTo): Extension {
       .then((request) => question(request, cursor))
       .catch(() => undefined);
   };
-  return [hover(ask), completion(ask), signatureHelp(ask), definition(ask, goTo)];
+  return { extension: [hover(ask), signatureHelp(ask), definition(ask, goTo)], completions: completion(ask) };
 }

@@ -1,11 +1,11 @@
 /** Read-only code. New text is applied as one small edit, which keeps the scroll position and most of the drawing. */
 
-import { searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { Compartment, EditorState, type Extension, StateEffect } from "@codemirror/state";
+import { EditorView, lineNumbers } from "@codemirror/view";
 import { el } from "../dom";
 import { colouring } from "../editor/languages";
 import { light, litLines, type Pointed } from "../editor/lit-lines";
+import { later } from "../later";
 
 export class CodeView {
   readonly element = el("div", { className: "editor" });
@@ -15,12 +15,16 @@ export class CodeView {
 
   constructor(pointed: Pointed) {
     const extensions = [
-      [this.language.of([]), colouring, lineNumbers(), litLines(pointed), keymap.of(searchKeymap)],
+      [this.language.of([]), colouring, lineNumbers(), litLines(pointed)],
       EditorState.readOnly.of(true),
       EditorState.lineSeparator.of("\n"),
       EditorView.contentAttributes.of({ "aria-label": "Output code", inputmode: "none" }),
     ];
     this.view = new EditorView({ parent: this.element, extensions });
+    later(
+      () => import("../editor/aids"),
+      ({ reading }) => this.view.dispatch({ effects: StateEffect.appendConfig.of(reading) }),
+    );
   }
 
   show(text: string, language: Extension): void {

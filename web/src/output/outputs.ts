@@ -19,6 +19,24 @@ export interface OutputListener {
   pointed: PointedAtSource;
 }
 
+/** WGSL has no `printf`, but a WebGPU run does. For a program that prints, this gives the code of that run. */
+async function withPrinting(compiled: Compiled, request: Request): Promise<Compiled> {
+  const refusal = compiled.diagnostics.find(({ code, message }) => code === "E90001" && message.includes("`printf`"));
+  if (!refusal) return compiled;
+  const { launch, sourceMap, diagnostics } = await compiler.call("prepareWebGpu", request);
+  if (!launch) return compiled;
+  const message = "WGSL has no `printf`, so this is the code of a WebGPU run, where each call writes to a buffer";
+  const warning: Message = {
+    ...refusal,
+    severity: "warning",
+    code: null,
+    message,
+    help: null,
+    rendered: `warning: ${message}\n`,
+  };
+  return { ...compiled, code: launch.code, sourceMap, diagnostics: [...diagnostics, warning] };
+}
+
 export class Outputs {
   private readonly panes: OutputPane[] = [];
   private readonly refresh = coalesce(() => this.compile());
@@ -107,11 +125,12 @@ export class Outputs {
     const { target, form } = choice;
     const known = this.targets.some(([name]) => name === target);
     const request = await requestOf(this.workspace.project, known ? target : undefined);
-    const compiled = await compiler.call("compile", {
+    let compiled = await compiler.call("compile", {
       ...request,
       reflection: form === "reflection",
       ir: form === "ir",
     });
+    if (target === "wgsl" && form === "code") compiled = await withPrinting(compiled, request);
     if (pane.choice !== choice) return compiled;
     if (!known) pane.explain(`slangpad has no ${target.toUpperCase()} target. Choose another above.`);
     else if (target !== "ptx" || form !== "code" || hasErrors(compiled.diagnostics)) pane.show(compiled);

@@ -1,6 +1,5 @@
 /** An example or a lesson. Only the welcome is part of the first download; the rest are in catalog.ts. */
 
-import welcomePicture from "/examples/pictures/dusk.png?url";
 import welcomeText from "/examples/pictures/dusk.slang?raw";
 import type { SourceFile } from "../compiler/answers";
 import { parseProject, type Project } from "./project";
@@ -40,7 +39,7 @@ export function readExample(id: string, text: string, picture?: string, modules:
   };
 }
 
-export const welcome: Example = readExample("pictures/dusk", welcomeText, welcomePicture);
+export const welcome: Example = readExample("pictures/dusk", welcomeText);
 
 export async function findExample(id: string | undefined): Promise<Example | undefined> {
   if (id === undefined) return undefined;

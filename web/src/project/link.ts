@@ -17,7 +17,7 @@ export async function encodeLink(project: Project): Promise<string> {
 /** The project in one of our links or one of the official playground's, or `undefined` if `url` is neither. */
 export async function decodeLink(url: URL): Promise<Project | undefined> {
   const [, version, payload = ""] = /^#(v\d+)(?:=(.*))?$/.exec(url.hash) ?? [];
-  if (version === VERSION) return parseProject(JSON.parse(await unpack(payload)));
+  if (version === VERSION) return parseProject(parseJson(await unpack(payload)));
   if (version) throw new Error(`It is in link format ${version}, and this slangpad reads ${VERSION}.`);
 
   const code = url.searchParams.get("code");
@@ -25,6 +25,14 @@ export async function decodeLink(url: URL): Promise<Project | undefined> {
   const project = singleFile(await unpack(code));
   const target = url.searchParams.get("target")?.toLowerCase();
   return target ? { ...project, view: { ...project.view, outputs: [target] } } : project;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new Error("It does not hold a project (its contents are not JSON).", { cause });
+  }
 }
 
 /** Inflates base64url text. It stops at the size limit, so a small link cannot fill the memory. */

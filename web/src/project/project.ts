@@ -8,7 +8,8 @@ export const SIZE_LIMIT = 1 << 20;
 export const FILE_LIMIT = 32;
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(2 ** 32 - 1));
-const numbers = v.record(v.string(), v.array(v.number()));
+// JSON reads 1e999 as infinity but writes that as null, which would spoil the draft.
+const numbers = v.record(v.string(), v.array(v.pipe(v.number(), v.finite())));
 const pattern = v.union([v.picklist(["zeros", "ones", "index"]), v.object({ random: v.object({ seed: count }) })]);
 
 const inputs = v.object({
@@ -60,7 +61,7 @@ export function parseProject(data: unknown): Project {
 }
 
 export function plainText(text: string): string {
-  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  return text.replace(/^\uFEFF+/, "").replace(/\r\n?/g, "\n");
 }
 
 export function singleFile(text: string): Project {

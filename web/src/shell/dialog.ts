@@ -3,6 +3,8 @@
 import { button, type Child, el } from "../dom";
 
 export function openDialog(title: string, ...contents: Child[]): HTMLDialogElement {
+  // A second click, made while the first dialog's code was loading, must not stack another on it.
+  document.querySelector("dialog")?.close();
   const dialog: HTMLDialogElement = el(
     "dialog",
     { ariaLabel: title, onclose: () => dialog.remove() },
