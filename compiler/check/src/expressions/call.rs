@@ -8,6 +8,10 @@ use crate::{Checker, Ty};
 use slangpad_source::Span;
 use slangpad_syntax::ast;
 
+pub(super) fn types_of<'a>(values: &[&'a Expr<'a>]) -> smallvec::SmallVec<[Ty<'a>; 6]> {
+    values.iter().map(|value| value.ty).collect()
+}
+
 impl<'a> Checker<'a> {
     pub(super) fn call_term(
         &mut self,
@@ -21,8 +25,11 @@ impl<'a> Checker<'a> {
         {
             return term;
         }
-        let mut term = self.term(callee);
         let args = self.values(args);
+        let mut term = match callee.kind {
+            ast::ExprKind::Name(name) if self.probe.is_none() => self.name_term(name, &types_of(&args), callee.span),
+            _ => self.term(callee),
+        };
         if let Term::Value(value) = term {
             let name = self.name("()");
             term = self.attempt(|checker| checker.member_of_value(value, name, callee.span)).unwrap_or(term);
@@ -37,7 +44,7 @@ impl<'a> Checker<'a> {
                 self.fail(30016, callee.span, format!("a value of `{}` cannot be called", self.type_name(value.ty)))
             }
             Term::BuiltIn(crate::names::BuiltInGeneric::Tuple) => {
-                let ty = self.tuple(&args.iter().map(|arg| arg.ty).collect::<Vec<_>>());
+                let ty = self.tuple(&types_of(&args));
                 self.construct(ty, &args, span)
             }
             term => {

@@ -76,10 +76,10 @@ impl<'a> Checker<'a> {
         use ast::ExprKind::*;
         let span = syntax.span;
         match syntax.kind {
-            Name(name) => self.name_term(name, span),
+            Name(name) => self.name_term(name, &[], span),
             GlobalName(name) => {
                 let module = self.module(self.decl(self.context.scope).module).decl;
-                self.within(module, |checker| checker.name_term(name, span))
+                self.within(module, |checker| checker.name_term(name, &[], span))
             }
             Member { base, name } => self.member_term(base, name),
             Generic { base, args } => self.generic_term(base, args, span),

@@ -4,12 +4,13 @@ use super::{Overloads, Term};
 use crate::decl::{DeclKind, DeclRef};
 use crate::names::{BuiltInGeneric, Candidate};
 use crate::tree::{Expr, ExprKind};
-use crate::{Checker, TypeKind};
+use crate::{Checker, Ty, TypeKind};
 use slangpad_source::{Diagnostic, Span};
 use slangpad_syntax::name::Name;
 
 impl<'a> Checker<'a> {
-    pub(super) fn name_term(&mut self, name: Name<'a>, span: Span) -> Term<'a> {
+    /// `args` are the types that it is called with, if that is known.
+    pub(super) fn name_term(&mut self, name: Name<'a>, args: &[Ty<'a>], span: Span) -> Term<'a> {
         if let Some(local) = self.local_named(name, span) {
             return Term::Value(local);
         }
@@ -24,7 +25,7 @@ impl<'a> Checker<'a> {
         {
             return Term::Type(self.self_type(owner));
         }
-        let found = self.lookup(name);
+        let found = self.lookup_called(name, args);
         if !found.is_empty() {
             return self.term_for(name, &found, None, span);
         }

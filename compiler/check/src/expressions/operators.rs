@@ -77,7 +77,8 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Option<&'a Expr<'a>> {
         let name = self.name(spelling);
-        let mut found = self.lookup(name);
+        // A prefix and a postfix operator may take the same argument, so both must be found.
+        let mut found = self.lookup_called(name, &super::call::types_of(if fixity.is_some() { &[] } else { args }));
         for arg in args.iter().filter(|_| !has_built_in) {
             let members = self.members_of(arg.ty, name);
             found.extend(

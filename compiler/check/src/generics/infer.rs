@@ -255,7 +255,7 @@ impl<'a> Checker<'a> {
         };
         // The other scalars are only ever reached from one of these.
         let mut choices = [from, Scalar::Int, Scalar::Uint, Scalar::Float, Scalar::Bool];
-        choices.sort_by_key(|&to| from.conversion_cost(to));
+        choices.sort_by_cached_key(|&to| from.conversion_cost(to) as usize);
         choices.map(|choice| self.scalar(choice)).into_iter().find(|&choice| self.conforms(choice, bound))
     }
 

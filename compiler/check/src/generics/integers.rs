@@ -100,7 +100,7 @@ impl<'a> Checker<'a> {
     }
 
     fn sum(&mut self, mut terms: Vec<Term<'a>>, scalar: Scalar) -> Ty<'a> {
-        terms.iter_mut().for_each(|term| term.1.sort_by_key(|factor| factor.0.serial));
+        terms.iter_mut().for_each(|term| term.1.sort_by_cached_key(|factor| factor.0.serial as usize));
         terms.sort_by(|a, b| b.1.iter().map(|f| f.0.serial).cmp(a.1.iter().map(|f| f.0.serial)));
         let mut total = None;
         for like in terms.chunk_by(|a, b| a.1 == b.1) {

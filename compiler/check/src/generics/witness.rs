@@ -64,8 +64,10 @@ impl<'a> Checker<'a> {
             self.required_by(id).is_none() || (id != requirement && self.decl(id).has_keyword("override"))
         });
         let is_elsewhere = |id| !self.ancestors(self.context.scope).any(|scope| scope == self.decl(id).parent);
-        candidates
-            .sort_by_key(|candidate| (self.required_by(candidate.decl.id).is_some(), is_elsewhere(candidate.decl.id)));
+        candidates.sort_by_cached_key(|candidate| {
+            2 * usize::from(self.required_by(candidate.decl.id).is_some())
+                + usize::from(is_elsewhere(candidate.decl.id))
+        });
         candidates
     }
 

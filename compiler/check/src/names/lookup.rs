@@ -14,10 +14,15 @@ impl<'a> Checker<'a> {
     /// The declarations that an unqualified name may mean, nearest first. Functions from every scope overload one
     /// another; anything else hides what is further out.
     pub(crate) fn lookup(&mut self, name: Name<'a>) -> Candidates<'a> {
+        self.lookup_called(name, &[])
+    }
+
+    /// The same for a name that is called with arguments of these types. It may leave out what cannot be chosen.
+    pub(crate) fn lookup_called(&mut self, name: Name<'a>, args: &[Ty<'a>]) -> Candidates<'a> {
         let mut found = Candidates::new();
         let (mut scope, mut distance) = (self.context.scope, 0);
         loop {
-            let mut here = self.lookup_at(scope, name);
+            let mut here = self.lookup_at(scope, name, args);
             // In `typedef Foo Foo;` the type is the one further out.
             here.retain(|candidate| {
                 candidate.decl.id != self.context.scope
@@ -36,7 +41,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn lookup_at(&mut self, scope: DeclId, name: Name<'a>) -> Candidates<'a> {
+    fn lookup_at(&mut self, scope: DeclId, name: Name<'a>, args: &[Ty<'a>]) -> Candidates<'a> {
         let decl = self.decl(scope);
         for param in decl.own_params() {
             if let TypeKind::Param { decl: id, .. } = param.kind()
@@ -49,7 +54,7 @@ impl<'a> Checker<'a> {
             }
         }
         match decl.kind {
-            DeclKind::Module => Candidates::from_slice(self.lookup_global(scope, name)),
+            DeclKind::Module => self.global_candidates(scope, name, args),
             DeclKind::Namespace => {
                 let parts = self.namespace_parts(scope);
                 self.lookup_in(&parts, name, 0)
@@ -119,7 +124,7 @@ impl<'a> Checker<'a> {
         }
         self.prefer_accessible(&mut found);
         if !found.is_sorted_by_key(|candidate| candidate.distance) {
-            found.sort_by_key(|candidate| candidate.distance);
+            found.sort_by_cached_key(|candidate| candidate.distance as usize);
         }
         found
     }
@@ -203,7 +208,7 @@ impl<'a> Checker<'a> {
                 let dispatches = ty.is_abstract() && self.decl(candidate.decl.id).kind.is_callable();
                 candidate.distance += if is_required(candidate) != dispatches { SCOPE_DISTANCE / 2 } else { 0 };
             }
-            found.sort_by_key(|candidate| candidate.distance);
+            found.sort_by_cached_key(|candidate| candidate.distance as usize);
         }
         found
     }

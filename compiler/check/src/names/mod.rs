@@ -2,6 +2,7 @@
 
 mod built_in;
 mod lookup;
+mod overload_index;
 mod spelling;
 mod visibility;
 
@@ -26,6 +27,7 @@ pub(crate) type Candidates<'a> = smallvec::SmallVec<[Candidate<'a>; 8]>;
 #[derive(Default)]
 pub(crate) struct GlobalCache<'a> {
     by_module: FxHashMap<(ModuleId, Name<'a>), &'a [Candidate<'a>]>,
+    overloads: FxHashMap<(DeclId, Name<'a>), Option<std::rc::Rc<overload_index::OverloadIndex<'a>>>>,
     built_in_types: FxHashMap<Name<'a>, Option<crate::Ty<'a>>>,
     library: FxHashMap<&'a str, Option<DeclId>>,
     /// The namespaces that each `using` brings in.

@@ -8,11 +8,14 @@ use slangpad_syntax::ast::{self, ModifierKind};
 impl Checker<'_> {
     pub(super) fn validate_redeclaration(&mut self, id: DeclId) {
         let decl = *self.decl(id);
-        let Some(namesakes) =
-            self.scopes.get(&(decl.parent, decl.name)).filter(|found| found.len() > 1 && found.contains(&id))
-        else {
+        let key = (decl.parent, decl.name);
+        if self.scopes.get(&key).is_none_or(|found| found.len() < 2) {
             return;
-        };
+        }
+        let namesakes = self.likely_rivals(id).unwrap_or_else(|| self.scopes[&key].to_vec());
+        if !namesakes.contains(&id) {
+            return;
+        }
         // An unscoped enum's cases are in the scope around it too, where those of two enums may share a name.
         let is_rival = |other: &Decl| other.parent == decl.parent || other.kind == DeclKind::EnumCase;
         let earlier: Vec<_> =

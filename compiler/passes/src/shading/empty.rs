@@ -5,7 +5,7 @@
 
 use slangpad_ir::simplify::expand_choices;
 use slangpad_ir::{
-    Arena, Builder, Constant, Function, Module, Op, Rewrite, Stage, Type, TypeId, Types, Value, rewrite,
+    Arena, Builder, Constant, Function, Module, Op, Rewrite, Stage, StructId, Type, TypeId, Types, Value, rewrite,
 };
 
 use super::retype::replace_parameters;
@@ -16,7 +16,11 @@ pub fn remove_empty_values(module: &mut Module) {
     if all.filter(|&ty| is_empty(&module.types, ty, &mut known) && ty != TypeId::VOID).count() == 0 {
         return;
     }
-    let empty = Empty(known);
+    let mut empty = Empty { types: known, fields: module.types.structs.table(Vec::new()) };
+    for (id, definition) in module.types.structs.iter() {
+        let fields = (0..).zip(&definition.fields);
+        empty.fields[id] = fields.filter(|(_, field)| empty.is(field.ty)).map(|(index, _)| index).collect();
+    }
     let has_fixed_signature = |stage: Stage| stage.is_ray_tracing() || stage == Stage::Mesh;
     for id in module.reachable_functions() {
         let fixed = module.entry_points.iter().any(|entry| entry.function == id && has_fixed_signature(entry.stage));
@@ -41,11 +45,15 @@ fn is_empty(types: &Types, ty: TypeId, known: &mut Arena<TypeId, Option<bool>>) 
     empty
 }
 
-struct Empty(Arena<TypeId, Option<bool>>);
+struct Empty {
+    types: Arena<TypeId, Option<bool>>,
+    /// The indices of each struct's empty fields, in order.
+    fields: Arena<StructId, Vec<u32>>,
+}
 
 impl Empty {
     fn is(&self, ty: TypeId) -> bool {
-        ty.index() < self.0.len() && self.0[ty] == Some(true)
+        ty.index() < self.types.len() && self.types[ty] == Some(true)
     }
 
     fn function(&self, types: &mut Types, function: &mut Function, fixed_signature: bool) {
@@ -81,9 +89,8 @@ impl Empty {
             _ if self.is(ty) && ty != TypeId::VOID => return Rewrite::Remove,
             Op::Constant(constant) => self.prune(b.types, constant, ty),
             Op::Construct(parts) => parts.retain(|&part| !self.is(b.ty(part))),
-            Op::Field { base, index } => {
-                let before = &b.types.fields(b.ty(*base))[..*index as usize];
-                *index = before.iter().filter(|field| !self.is(field.ty)).count() as u32;
+            Op::Field { base, index } if let Type::Struct(id) = b.types[b.ty(*base)] => {
+                *index -= self.fields[id].partition_point(|field| field < index) as u32;
             }
             // No index is in range, so any element will do.
             Op::Index { base, .. } if self.is(b.ty(*base)) => {

@@ -30,8 +30,9 @@ pub fn resolve_resources(module: &mut Module, passable: Passable) -> Result<(), 
         }
     });
     let functions = module.reachable_functions();
+    let seen = module.types.all().table(false);
     let mut survey =
-        Survey { module, passable, kept: FxHashMap::default(), makers: FxHashMap::default(), non_uniform: None };
+        Survey { module, passable, seen, kept: FxHashMap::default(), makers: FxHashMap::default(), non_uniform: None };
     functions.iter().for_each(|&id| survey.find_kept_types(&module.functions[id]));
     if survey.kept.is_empty() {
         return Ok(());
@@ -117,6 +118,7 @@ struct Survey<'a> {
     makers: FxHashMap<TypeId, Maker>,
     module: &'a Module,
     passable: Passable,
+    seen: Arena<TypeId, bool>,
     /// The types of the resources that are kept, and the globals that each might be.
     kept: FxHashMap<TypeId, Vec<GlobalId>>,
     non_uniform: Option<Primitive>,
@@ -154,6 +156,9 @@ impl Survey<'_> {
     fn keep(&mut self, ty: TypeId) {
         let types = &self.module.types;
         let ty = innermost(types, ty);
+        if std::mem::replace(&mut self.seen[ty], true) {
+            return;
+        }
         if is_bound(types, ty) {
             self.kept.entry(ty).or_default();
         }
