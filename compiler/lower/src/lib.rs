@@ -33,6 +33,8 @@ use facts::Facts;
 
 /// Each round finds the types that the methods of the previous round's types put behind interfaces.
 const MAX_ROUNDS: usize = 64;
+/// An interface value has a field for each type behind it, so making one of each costs the square of their number.
+const MAX_TYPES_BEHIND: usize = 512;
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -47,6 +49,7 @@ pub struct Options {
 /// Lowers a program that checked without errors. The module is valid only if no diagnostic is an error.
 pub fn lower<'a>(checker: &mut Checker<'a>, program: &Program<'a>, options: &Options) -> (Module, Vec<Diagnostic>) {
     let mut known = Facts::default();
+    let mut message = format!("interface values lead to new types more than {MAX_ROUNDS} times over");
     for _ in 0..MAX_ROUNDS {
         let mut lowerer = Lowerer::new(checker, program, options, known);
         lowerer.lower_program();
@@ -55,9 +58,12 @@ pub fn lower<'a>(checker: &mut Checker<'a>, program: &Program<'a>, options: &Opt
             return (lowerer.module, lowerer.diagnostics);
         }
         known = Facts { is_newer: false, ..lowerer.learned };
+        if known.interfaces.values().any(|reach| reach.types.len() > MAX_TYPES_BEHIND) {
+            message = format!("more than {MAX_TYPES_BEHIND} types stand behind the values of one interface");
+            break;
+        }
     }
     let span = program.entry_points.first().map(|entry| checker.decl(entry.function.id).span).unwrap_or_default();
-    let message = format!("interface values lead to new types more than {MAX_ROUNDS} times over");
     (Module::default(), vec![Diagnostic::limit(span, message)])
 }
 
