@@ -237,7 +237,7 @@ impl Session {
             );
             Diagnostic::warning(Diagnostic::LIMIT, span, message)
         }));
-        reports.sort_by_key(|report| report.span);
+        reports.sort_by_cached_key(|report| report.span.start as usize);
         reports
     }
 

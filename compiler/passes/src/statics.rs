@@ -98,7 +98,7 @@ fn statics_of(module: &Module, function: &Function) -> Vec<GlobalId> {
             statics.push(global);
         }
     }
-    statics.sort_unstable();
+    statics.sort_by_cached_key(|id| id.index());
     statics.dedup();
     statics
 }

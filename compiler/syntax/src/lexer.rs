@@ -10,7 +10,16 @@ use crate::token::{Token, TokenKind};
 pub fn lex<'a>(arena: &Arena<'a>, text: &str, start: u32) -> Vec<Token<'a>> {
     let (joined, cuts) = join_continued_lines(text);
     let mut lexer = Lexer { text: joined.as_deref().unwrap_or(text), at: 0 };
-    let original = |at: usize| at + cuts[..cuts.partition_point(|cut| cut.0 <= at)].last().map_or(0, |cut| cut.1);
+    // It is asked about places in order.
+    let (mut cuts, mut removed) = (&cuts[..], 0);
+    let mut original = |at: usize| {
+        while let [(place, bytes), rest @ ..] = cuts
+            && *place <= at
+        {
+            (cuts, removed) = (rest, *bytes);
+        }
+        at + removed
+    };
     let mut tokens = Vec::with_capacity(text.len() / 4 + 1);
     loop {
         let before = lexer.at;

@@ -87,7 +87,7 @@ impl Remover<'_> {
             }
         }
         self.depth -= 1;
-        flags.sort_unstable();
+        flags.sort_by_cached_key(|flag| flag.index());
         flags.dedup();
         flags
     }

@@ -107,7 +107,7 @@ impl Glsl<'_> {
         };
         if let Some(offsets) = offsets {
             let mut placed: Vec<_> = offsets.into_iter().zip(members).collect();
-            placed.sort_by_key(|member| member.0);
+            placed.sort_by_cached_key(|member| member.0 as usize);
             members = placed
                 .into_iter()
                 .map(|(offset, (line, span))| (format!("layout(offset = {offset}) {line}"), span))

@@ -149,7 +149,7 @@ fn in_place(w: &mut Writer, ty: TypeId, lines: Vec<(String, Span)>) -> Vec<(Stri
     let (types, mut memory) = (&w.module.types, Memory::new(Rules::Std140));
     let offsets = memory.of(types, ty).offsets.clone();
     let mut fields: Vec<_> = offsets.into_iter().zip(types.fields(ty)).zip(lines).collect();
-    fields.sort_by_key(|((offset, _), _)| *offset);
+    fields.sort_by_cached_key(|((offset, _), _)| *offset as usize);
     let (mut placed, mut end) = (Vec::new(), 0);
     for ((offset, field), line) in fields {
         let footprint = memory.of(types, field.ty);

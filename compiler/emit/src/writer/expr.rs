@@ -2,6 +2,7 @@
 //!
 //! Bitwise operators, shifts and mixed `&&` and `||` are always parenthesised: WGSL demands it and people expect it.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use slangpad_ir::BinaryOp;
@@ -53,11 +54,22 @@ impl Expr {
     }
 
     pub fn call(function: &str, arguments: &[Expr]) -> Self {
-        Self::atom(format!("{function}({})", list(arguments)))
+        let length: usize = arguments.iter().map(|argument| argument.text.len() + 2).sum();
+        let mut text = String::with_capacity(function.len() + length + 2);
+        text.push_str(function);
+        text.push('(');
+        for (index, argument) in arguments.iter().enumerate() {
+            if index > 0 {
+                text.push_str(", ");
+            }
+            text.push_str(&argument.text);
+        }
+        text.push(')');
+        Self::atom(text)
     }
 
     pub fn prefix(symbol: &str, operand: &Expr) -> Self {
-        Self::new(format!("{symbol}{}", operand.at(Precedence::Postfix)), Precedence::Prefix)
+        Self::new([symbol, &operand.at(Precedence::Postfix)].concat(), Precedence::Prefix)
     }
 
     /// `op` as C spells it on numbers.
@@ -88,11 +100,11 @@ impl Expr {
     }
 
     pub fn member(&self, name: &str) -> Self {
-        Self::atom(format!("{}.{name}", self.at(Precedence::Postfix)))
+        Self::atom([&self.at(Precedence::Postfix), ".", name].concat())
     }
 
     pub fn index(&self, index: &Expr) -> Self {
-        Self::atom(format!("{}[{index}]", self.at(Precedence::Postfix)))
+        Self::atom([&self.at(Precedence::Postfix), "[", &index.text, "]"].concat())
     }
 
     /// The operand of an expression that is `prefix(symbol, operand)`.
@@ -111,10 +123,8 @@ impl Expr {
     }
 
     /// The text, in parentheses if it binds more loosely than `precedence`.
-    pub fn at(&self, precedence: Precedence) -> impl fmt::Display {
-        fmt::from_fn(
-            move |f| if self.precedence < precedence { write!(f, "({self})") } else { f.write_str(&self.text) },
-        )
+    pub fn at(&self, precedence: Precedence) -> Cow<'_, str> {
+        if self.precedence < precedence { ["(", &self.text, ")"].concat().into() } else { self.text.as_str().into() }
     }
 
     fn infix(symbol: &str, precedence: Precedence, left: &Expr, right: &Expr) -> Self {
@@ -126,7 +136,7 @@ impl Expr {
         };
         let chains = left.precedence == precedence && !matches!(precedence, Precedence::Comparison | Precedence::Shift);
         let left = left.at(if chains { precedence } else { tighter });
-        Self::new(format!("{left} {symbol} {}", right.at(tighter)), precedence)
+        Self::new([&left, " ", symbol, " ", &right.at(tighter)].concat(), precedence)
     }
 }
 

@@ -79,6 +79,12 @@ impl Writer<'_> {
             _ => None,
         };
         let is_statement = self.decisions[value].placement == Placement::Statement;
+        // What is simple has nothing to gain from a name.
+        let mut is_simple = true;
+        op.for_each_operand(|operand| is_simple &= self.is_simple(operand));
+        if is_simple {
+            return;
+        }
         let mut operands = Vec::new();
         op.for_each_operand(|operand| operands.push(self.holder(operand)));
         if matches!(op, Op::Choose { .. }) {

@@ -107,7 +107,7 @@ impl Writer<'_> {
                 let ty = declaration.strip_suffix(local.name).unwrap_or_default().trim_end();
                 let braces = initial.text.strip_prefix(ty).filter(|rest| rest.starts_with('{') && rest.ends_with('}'));
                 let is_whole = initial.precedence == Precedence::Postfix;
-                format!("{declaration} = {};", braces.filter(|_| is_whole).unwrap_or(&initial.text))
+                [&declaration, " = ", braces.filter(|_| is_whole).unwrap_or(&initial.text), ";"].concat()
             }
             None => format!("{declaration};"),
         });

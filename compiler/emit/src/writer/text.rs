@@ -65,7 +65,8 @@ impl Text {
 
     /// The text, without empty lines at the start or side by side, and the source of each of its lines.
     pub fn finish(self) -> (String, Vec<Span>) {
-        let (mut text, mut spans) = (String::new(), Vec::with_capacity(self.lines.len()));
+        let length = self.lines.iter().map(|line| 4 * line.depth + line.text.len() + 1).sum();
+        let (mut text, mut spans) = (String::with_capacity(length), Vec::with_capacity(self.lines.len()));
         for line in &self.lines {
             if !line.text.is_empty() {
                 text.extend(std::iter::repeat_n("    ", line.depth));
@@ -75,7 +76,7 @@ impl Text {
             text.push_str(&line.text);
             text.push('\n');
             // Target text from the user can hold line breaks of its own.
-            spans.extend(std::iter::repeat_n(line.span, 1 + line.text.matches('\n').count()));
+            spans.extend(std::iter::repeat_n(line.span, 1 + line.text.bytes().filter(|&byte| byte == b'\n').count()));
         }
         (text, spans)
     }

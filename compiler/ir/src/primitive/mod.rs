@@ -32,6 +32,7 @@ pub use graphics::StageOp;
 pub use ray::RayOp;
 use row::Row;
 pub use row::{Effects, Kind};
+use rustc_hash::FxHashMap;
 pub use spelling::{Dialect, Helper, Need, Reach, Spelling};
 pub use template::{Piece, Template};
 pub use texture::{Level, TextureOp, TextureOperands};
@@ -54,11 +55,8 @@ static FAMILIES: [&[Row]; 12] = [
     footprint::ROWS,
 ];
 
-static BY_NAME: LazyLock<Vec<Primitive>> = LazyLock::new(|| {
-    let mut all: Vec<Primitive> = Primitive::all().collect();
-    all.sort_unstable_by_key(|primitive| primitive.name());
-    all
-});
+static BY_NAME: LazyLock<FxHashMap<&str, Primitive>> =
+    LazyLock::new(|| Primitive::all().map(|primitive| (primitive.name(), primitive)).collect());
 
 /// One row of the table.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -70,7 +68,7 @@ pub struct Primitive {
 impl Primitive {
     /// The row that `[__primitive("name")]` binds to.
     pub fn from_name(name: &str) -> Option<Self> {
-        BY_NAME.binary_search_by_key(&name, |primitive| primitive.name()).ok().map(|index| BY_NAME[index])
+        BY_NAME.get(name).copied()
     }
 
     /// The first row that is of this kind, for passes that introduce one.

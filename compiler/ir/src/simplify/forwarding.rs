@@ -84,7 +84,7 @@ impl Forwarder<'_> {
             }
             self.builder.function[block].push(value);
         }
-        overwritten.sort_unstable();
+        overwritten.sort_by_cached_key(|&position: &usize| position);
         let mut positions = 0..;
         self.builder.function[block]
             .retain(|_| positions.next().is_some_and(|at| overwritten.binary_search(&at).is_err()));

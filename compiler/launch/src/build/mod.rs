@@ -150,7 +150,7 @@ impl<'a> Builder<'a> {
     fn in_source_order(&self, stage: Stage) -> Vec<usize> {
         let Module { entry_points, functions, .. } = self.module;
         let mut found: Vec<_> = (0..entry_points.len()).filter(|&index| entry_points[index].stage == stage).collect();
-        found.sort_by_key(|&index| functions[entry_points[index].function].span);
+        found.sort_by_cached_key(|&index| functions[entry_points[index].function].span.start as usize);
         found
     }
 

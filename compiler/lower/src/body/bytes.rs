@@ -98,7 +98,7 @@ impl BodyLowerer<'_, '_, '_> {
         if !self.is_too_large(self.type_of(value)) {
             self.take_apart(value, 0, None, &mut pieces);
         }
-        pieces.sort_by_key(|piece| piece.offset);
+        pieces.sort_by_cached_key(|piece| piece.offset as usize);
         pieces
     }
 

@@ -25,7 +25,7 @@ pub fn globals_to_signature(module: &mut Module, api: Api) {
             shared.extend(used.iter().copied().filter(|_| id != entry_point.function));
             all.extend(used);
         }
-        all.sort_unstable();
+        all.sort_by_cached_key(|id| id.index());
         all.dedup();
         let Module { types, functions, globals, .. } = module;
         let outputs: Vec<_> = all.iter().copied().filter(|&id| globals[id].kind == GlobalKind::Output).collect();

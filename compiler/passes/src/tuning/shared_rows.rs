@@ -88,7 +88,7 @@ impl Access {
     fn quarter_turns(&self, length: i64) -> u64 {
         let mut words: Vec<i64> = self.cells.iter().map(|[row, column]| row * length + column).collect();
         let is_wide = self.has_neighbours && length % WIDE == 0 && words.iter().all(|word| word % WIDE == 0);
-        words.sort_unstable();
+        words.sort_by_cached_key(|&word| word as usize);
         words.dedup();
         let mut banks = [0; BANKS];
         words.into_iter().for_each(|word| banks[word.rem_euclid(BANKS as i64) as usize] += 1);
