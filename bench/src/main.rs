@@ -1,8 +1,11 @@
 //! Times slangpad beside the reference compiler, and prints Markdown tables. See README.md.
 
+mod cases;
 mod cold;
+mod cpu;
 mod gpu;
 mod programs;
+mod ptx;
 mod reference;
 mod table;
 mod warm;
@@ -22,7 +25,7 @@ struct Args {
     /// The folder that holds slang/, cuda/ and slang-wasm/
     peers: PathBuf,
     /// What to measure
-    #[arg(long, value_delimiter = ',', default_value = "cold,warm,ptx,wasm,kernels,agreement")]
+    #[arg(long, value_delimiter = ',', default_value = "cold,warm,ptx,wasm,cpu,kernels,agreement")]
     only: Vec<Measurement>,
     /// Only the programs whose names hold this text
     #[arg(long = "match", default_value = "")]
@@ -38,6 +41,7 @@ enum Measurement {
     Warm,
     Ptx,
     Wasm,
+    Cpu,
     Kernels,
     Agreement,
 }
@@ -51,8 +55,9 @@ fn main() -> Result<()> {
     );
     let peers = std::path::absolute(&args.peers)?;
     let scratch = tempfile::tempdir()?;
-    let programs = if times_host { programs::all(scratch.path(), &args.pattern)? } else { Vec::new() };
     let wants = |measurement| args.only.contains(&measurement);
+    let compiles = [Measurement::Cold, Measurement::Warm, Measurement::Ptx, Measurement::Wasm].into_iter().any(wants);
+    let programs = if compiles { programs::all(scratch.path(), &args.pattern)? } else { Vec::new() };
 
     // This comes first because a child's peak memory starts from that of its parent, which is still small.
     if wants(Measurement::Cold) {
@@ -65,11 +70,14 @@ fn main() -> Result<()> {
             compilers.measure(&programs, &args.targets)?;
         }
         if wants(Measurement::Ptx) {
-            compilers.measure_ptx(&programs, &peers)?;
+            ptx::measure(&mut compilers, &programs, &peers, scratch.path())?;
         }
     }
     if wants(Measurement::Wasm) {
         wasm::measure(&programs, Path::new(ROOT), &peers)?;
+    }
+    if wants(Measurement::Cpu) {
+        cpu::measure(&peers, &args.pattern, scratch.path())?;
     }
     if wants(Measurement::Kernels) {
         gpu::measure_kernels(&peers, &args.pattern)?;
