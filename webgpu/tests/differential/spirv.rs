@@ -36,22 +36,26 @@ pub fn compile(code: &str, target: &str, entry_point: &str) -> Result<Shader, St
              -fvk-use-dx-layout -fvk-t-shift 100 all -fvk-u-shift 200 all -fvk-s-shift 300 all"
         ),
     };
-    Ok(Shader::new(&translate(&code, &line)?, entry_point, target == "hlsl"))
+    // DXC's own validator passes some modules that no driver takes.
+    let validate = "spirv-val out --target-env vulkan1.3 --scalar-block-layout";
+    Ok(Shader::new(&translate(&code, &[&line, validate])?, entry_point, target == "hlsl"))
 }
 
 pub fn dxil(code: &str, entry_point: &str) -> Result<Vec<u8>, String> {
-    translate(code, &format!("{DXC} -E {entry_point}"))
+    translate(code, &[&format!("{DXC} -E {entry_point}")])
 }
 
-/// Runs a command line that reads the file `in` and writes the file `out`.
-fn translate(code: &str, line: &str) -> Result<Vec<u8>, String> {
+/// Runs command lines that read the file `in` and leave the file `out`.
+fn translate(code: &str, lines: &[&str]) -> Result<Vec<u8>, String> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("in"), code).unwrap();
-    let words: Vec<_> = line.split_whitespace().collect();
-    let ran = Command::new(words[0]).args(&words[1..]).current_dir(&folder).output();
-    let ran = ran.map_err(|error| format!("cannot run {}: {error}", words[0]))?;
-    if !ran.status.success() {
-        return Err(format!("{}\n{code}", String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat())));
+    for line in lines {
+        let words: Vec<_> = line.split_whitespace().collect();
+        let ran = Command::new(words[0]).args(&words[1..]).current_dir(&folder).output();
+        let ran = ran.map_err(|error| format!("cannot run {}: {error}", words[0]))?;
+        if !ran.status.success() {
+            return Err(format!("{}\n{code}", String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat())));
+        }
     }
     Ok(std::fs::read(folder.path().join("out")).unwrap())
 }

@@ -90,7 +90,7 @@ impl Dialect for Hlsl {
             Op::Select { condition, accept, reject } if is_shaped(condition) => {
                 Expr::call("select", &w.operands(self, &[condition, accept, reject]))
             }
-            Op::Select { condition, accept, reject } if types.scalar_of(ty).is_none() => {
+            Op::Select { condition, accept, reject } if !matches!(types[ty], Type::Scalar(_) | Type::Vector { .. }) => {
                 select_by_branch(w, self, ty, [condition, accept, reject])
             }
             Op::Convert(operand) if types.scalar_of(ty) == types.scalar_of(function.ty(operand)) => {

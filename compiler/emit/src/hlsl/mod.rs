@@ -60,7 +60,7 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
     p.run("arithmetic", |module| legalize_arithmetic(module, SYNTAX.dialect));
     p.run("scalarize", |module| scalarize(module, &lacks));
     p.run("simplify", simplify);
-    p.run("choices to branches", expand_effectful_choices);
+    p.run("choices to branches", expand_unsafe_choices);
     p.run("exits to flags", exits_to_flags);
 
     let module = p.finish();
@@ -90,9 +90,11 @@ fn chooses_resources(module: &Module) -> bool {
     chooses && !uses_heaps
 }
 
-/// `&&`, `||` and `?:` skip an operand only from HLSL 2021 on, and not in all of DXC's back ends even then.
-fn expand_effectful_choices(module: &mut Module) {
-    let summary = Summary::new(module);
+/// `&&`, `||` and `?:` skip an operand only from HLSL 2021 on, and not in all of DXC's back ends even then. DXC 1.7
+/// crashes on some choices between matrices.
+fn expand_unsafe_choices(module: &mut Module) {
+    let (summary, types) = (Summary::new(module), &module.types);
+    let matrices = Vec::from_iter(types.all().ids().filter(|&ty| matches!(types[ty], Type::Matrix { .. })));
     for_each_function(module, &mut |types, function| {
         expand_choices(types, function, &|function, choice| {
             let mut writes = false;
@@ -102,7 +104,7 @@ fn expand_effectful_choices(module: &mut Module) {
                     for_each_access(function, &inst.op, &mut |_, access| writes |= access == Effects::Writes);
                 });
             });
-            writes
+            writes || matrices.contains(&function.ty(choice))
         });
     });
 }

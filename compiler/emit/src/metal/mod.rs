@@ -12,13 +12,13 @@ mod types;
 use rustc_hash::FxHashSet;
 use slangpad_ir::primitive;
 use slangpad_ir::{Function, GlobalId, Op, StructId, Types, Value};
-use slangpad_passes::shading::{
-    copy_pointer_arguments, globals_to_signature, legalize_arithmetic, replace_narrow_types,
-};
-use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify};
+use slangpad_passes::shading::{globals_to_signature, legalize_arithmetic};
+use slangpad_passes::{Pipeline, scalarize};
 use slangpad_source::Diagnostic;
 
-use crate::shading::{Definitions, compared_textures, lacks_on_matrix, name_and_store, outreaches};
+use crate::shading::{
+    Definitions, compared_textures, finish_with_whole_pointers, lacks_on_matrix, name_and_store, outreaches,
+};
 use crate::writer::{Syntax, Text, Writer};
 use crate::{Needs, Options, Output};
 
@@ -44,12 +44,8 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
     p.run("signatures", |module| globals_to_signature(module, options.layout.api));
     p.run("arithmetic", |module| legalize_arithmetic(module, SYNTAX.dialect));
     p.run("scalarize", |module| scalarize(module, &lacks));
-    p.run("narrow types", replace_narrow_types);
-    p.run("simplify", simplify);
-    p.run("pointer arguments", copy_pointer_arguments);
-    p.run("exits to flags", exits_to_flags);
 
-    let module = p.finish();
+    let module = finish_with_whole_pointers(p);
     let mut w = Writer::new(&module, &SYNTAX);
     let mut metal = Metal {
         packed_structs: types::packed_structs(&module.types),

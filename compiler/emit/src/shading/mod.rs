@@ -13,7 +13,7 @@ use slangpad_layout::Rules;
 use slangpad_passes::shading::is_odd_matrix;
 
 pub use self::definitions::{Definitions, TypeNames};
-pub use self::pipelines::{bind, declare_for_vulkan, name_and_store, name_resources};
+pub use self::pipelines::{bind, declare_for_vulkan, finish_with_whole_pointers, name_and_store, name_resources};
 pub use self::textures::{
     compared_textures, has_levels, rank, require_constant_offset, texel, texel_scalar, texture_operands,
 };

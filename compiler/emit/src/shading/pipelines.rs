@@ -1,14 +1,14 @@
-//! The runs of passes that several back ends start with.
+//! The runs of passes that several back ends have.
 
 use slangpad_ir::{Access, Module, Stage, Texture, Type, TypeId, Types};
 use slangpad_layout::{Api, ProgramLayout};
 use slangpad_passes::shading::{
-    Passable, alias_dynamic_resources, atomics_to_loops, bind_parameters, declare_descriptor_heaps, declare_payloads,
-    declare_stage_io, fold_texel_offsets, index_bytes_as_words, is_rasterizer_ordered, name_interpolants,
-    order_fragments, place_hit_objects, remove_empty_values, resolve_resources, sample_without_derivatives,
-    specialize_arguments,
+    Passable, alias_dynamic_resources, atomics_to_loops, bind_parameters, copy_pointer_arguments,
+    declare_descriptor_heaps, declare_payloads, declare_stage_io, fold_texel_offsets, index_bytes_as_words,
+    is_rasterizer_ordered, name_interpolants, order_fragments, place_hit_objects, remove_empty_values,
+    replace_narrow_types, resolve_resources, sample_without_derivatives, specialize_arguments,
 };
-use slangpad_passes::{Pipeline, simplify, storage};
+use slangpad_passes::{Pipeline, exits_to_flags, simplify, storage};
 use slangpad_source::Diagnostic;
 
 use super::textures::give_atomic_textures_formats;
@@ -68,6 +68,15 @@ pub fn name_and_store(p: &mut Pipeline, options: &Options, policy: &dyn storage:
     p.run("storage types", |module| storage::lower(module, policy))?;
     p.run("atomics to loops", atomics_to_loops);
     Ok(())
+}
+
+/// The last passes of the targets whose functions take pointers only to whole locals.
+pub fn finish_with_whole_pointers(mut p: Pipeline) -> Module {
+    p.run("narrow types", replace_narrow_types);
+    p.run("simplify", simplify);
+    p.run("pointer arguments", copy_pointer_arguments);
+    p.run("exits to flags", exits_to_flags);
+    p.finish()
 }
 
 /// The order matters only between fragments.

@@ -23,17 +23,16 @@ mod types;
 use slangpad_ir::primitive::{Dialect, Kind};
 use slangpad_ir::{Direction, Function, Module, Op, Type, Types, Value};
 use slangpad_passes::shading::{
-    addresses_to_integers, copy_pointer_arguments, index_bytes_as_words, legalize_arithmetic, replace_narrow_types,
-    specialize_arguments,
+    addresses_to_integers, index_bytes_as_words, legalize_arithmetic, specialize_arguments,
 };
-use slangpad_passes::{Observer, Pipeline, exits_to_flags, inline, scalarize, simplify, storage};
+use slangpad_passes::{Observer, Pipeline, inline, scalarize, storage};
 use slangpad_source::{Diagnostic, Span};
 
 pub use self::assembly::Assembly;
 use self::generator::Generator;
 use self::types::Storage;
 use crate::Options;
-use crate::shading::declare_for_vulkan;
+use crate::shading::{declare_for_vulkan, finish_with_whole_pointers};
 
 /// The first version with `OpCopyLogical`, which moves values between buffers and variables.
 const OLDEST_MINOR_VERSION: u8 = 4;
@@ -73,12 +72,8 @@ pub fn emit(module: Module, options: &Options, settings: Settings, observer: Obs
     // Vulkan leaves the remainder of negative integers undefined in SPIR-V too.
     p.run("arithmetic", |module| legalize_arithmetic(module, Dialect::Glsl));
     p.run("scalarize", |module| scalarize(module, &lacks));
-    p.run("narrow types", replace_narrow_types);
-    p.run("simplify", simplify);
-    p.run("pointer arguments", copy_pointer_arguments);
-    p.run("exits to flags", exits_to_flags);
 
-    let module = p.finish();
+    let module = finish_with_whole_pointers(p);
     let mut generator = Generator::new(&module, storage, settings);
     for (entry_point, modes) in module.entry_points.iter().zip(signatures) {
         generator.entry_point(entry_point, modes);

@@ -75,7 +75,7 @@ impl Wgsl {
         let names = w.begin_function(id);
         (self.uses, self.listed) = (function.use_counts(), function.insts.table(false));
         function.walk(function.body, &mut |_, inst| {
-            if matches!(inst.op, Op::Call { .. } | Op::Primitive { .. } | Op::Construct(_)) {
+            if matches!(inst.op, Op::Call { .. } | Op::Primitive { .. } | Op::Construct(_) | Op::Select { .. }) {
                 inst.op.for_each_operand(|operand| self.listed[operand] = true);
             }
         });

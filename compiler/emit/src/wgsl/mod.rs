@@ -14,14 +14,14 @@ use slangpad_ir::primitive;
 use slangpad_ir::{Arena, Function, GlobalId, Op, Scalar, StructId, Types, Value};
 use slangpad_layout::Api;
 use slangpad_passes::shading::{
-    copy_pointer_arguments, declare_atomic_memory, globals_to_signature, legalize_arithmetic, replace_narrow_types,
-    widen_small_integers,
+    declare_atomic_memory, globals_to_signature, legalize_arithmetic, widen_small_integers,
 };
-use slangpad_passes::{Pipeline, exits_to_flags, scalarize, simplify};
+use slangpad_passes::{Pipeline, scalarize};
 use slangpad_source::Diagnostic;
 
 use crate::shading::{
-    Definitions, compared_textures, group_size_constant, lacks_on_matrix, name_and_store, outreaches, used_globals,
+    Definitions, compared_textures, finish_with_whole_pointers, group_size_constant, lacks_on_matrix, name_and_store,
+    outreaches, used_globals,
 };
 use crate::writer::{Syntax, Text, Writer};
 use crate::{Needs, Options, Output};
@@ -56,12 +56,8 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
     p.run("arithmetic", |module| legalize_arithmetic(module, SYNTAX.dialect));
     p.run("scalarize", |module| scalarize(module, &lacks));
     p.run("small integers", |module| widen_small_integers(module, 32))?;
-    p.run("narrow types", replace_narrow_types);
-    p.run("simplify", simplify);
-    p.run("pointer arguments", copy_pointer_arguments);
-    p.run("exits to flags", exits_to_flags);
 
-    let module = p.finish();
+    let module = finish_with_whole_pointers(p);
     let mut w = Writer::new(&module, &SYNTAX);
     let mut wgsl = Wgsl {
         uniform_structs: storage::uniform_structs(&module),
