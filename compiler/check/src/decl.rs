@@ -129,7 +129,7 @@ impl<'a> Decl<'a> {
     }
 
     /// The generic parameters that it declares itself, without an interface's `This`.
-    pub fn own_params(&self) -> &'a [Ty<'a>] {
+    pub(crate) fn own_params(&self) -> &'a [Ty<'a>] {
         &self.params[self.inherited as usize..self.params.len() - usize::from(self.has_this_param)]
     }
 
@@ -246,7 +246,7 @@ impl DeclKind {
     }
 
     /// Whether it has a [`Signature`].
-    pub fn is_callable(self) -> bool {
+    pub(crate) fn is_callable(self) -> bool {
         matches!(self, DeclKind::Function | DeclKind::Constructor | DeclKind::Subscript | DeclKind::Accessor)
     }
 

@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The name with its own generic arguments, after those of the types around it.
-    pub fn decl_name(&self, reference: DeclRef<'a>) -> String {
+    pub(crate) fn decl_name(&self, reference: DeclRef<'a>) -> String {
         let decl = self.decl(reference.id);
         let (outer, own) = reference.args.split_at(reference.args.len().min(decl.inherited as usize));
         let mut text = match self.decl(decl.parent).kind {
@@ -113,7 +113,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A function's parameters, each as `inout float3 p`. Generic parameters without an argument keep their names.
-    pub fn parameter_texts(&mut self, function: DeclRef<'a>) -> Vec<String> {
+    pub(crate) fn parameter_texts(&mut self, function: DeclRef<'a>) -> Vec<String> {
         let params = self.signature(function.id).params;
         let describe = |param: &crate::Parameter<'a>| {
             let ty = self.substitute(param.ty, function.args);
@@ -130,7 +130,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A function's heading, such as `T max<T>(T x, T y)`.
-    pub fn signature_text(&mut self, function: DeclRef<'a>) -> String {
+    pub(crate) fn signature_text(&mut self, function: DeclRef<'a>) -> String {
         let decl = *self.decl(function.id);
         let result = self.signature(function.id).result;
         let result = self.substitute(result, function.args);

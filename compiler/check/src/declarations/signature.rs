@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn is_no_diff(&self, id: DeclId) -> bool {
+    pub(crate) fn is_no_diff(&self, id: DeclId) -> bool {
         let decl = self.decl(id);
         let ty = match decl.syntax.map(|syntax| syntax.kind) {
             Some(ast::DeclKind::Variable { ty, .. }) => ty,
