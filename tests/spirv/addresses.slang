@@ -15,5 +15,5 @@ struct Node
 void walk(uniform Node* first, uniform float3 shift)
 {
     for (Node* node = first; node != nullptr; node = node->next)
-        node->position += shift * node->weight;
+        node->position += shift * ConstBufferPointer<float>(uint64_t(node)).get();
 }

@@ -41,8 +41,6 @@ pub struct Output {
 pub struct Needs {
     /// The lowest CUDA architecture, as in 70 for `compute_70`; 0 if any will do.
     pub architecture: u8,
-    /// The lowest HLSL shader model, as in 66 for 6.6; 0 if any will do.
-    pub shader_model: u8,
     /// What the text includes, such as `optix.h`.
     pub headers: Vec<&'static str>,
     /// The text holds target code that the user wrote, which nothing has checked.

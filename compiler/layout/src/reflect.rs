@@ -288,6 +288,7 @@ impl<'a> Reflector<'a> {
             Type::Opaque(opaque) if opaque.name == "RaytracingAccelerationStructure" => {
                 resource("accelerationStructure")
             }
+            Type::Opaque(opaque) if opaque.name == "__DynamicResource" => kind("DynamicResource"),
             Type::Opaque(opaque) if opaque.name.ends_with("Stream") => kind("outputStream"),
             Type::Opaque(opaque) if opaque.name.ends_with("Patch") => kind("struct").with("name", &*opaque.name),
             Type::Opaque(opaque) if opaque.element().is_some() => kind("meshOutput"),

@@ -123,7 +123,7 @@ impl Dialect for Hlsl {
 
     fn need(&mut self, _: &mut Writer, need: Need) {
         match need {
-            Need::ShaderModel(model) => self.needs.shader_model = self.needs.shader_model.max(model),
+            Need::ShaderModel(model) => self.shader_model = self.shader_model.max(model),
             Need::Helper(helper) => self.definitions.helper(helper.name, helper.text),
             _ => {}
         }

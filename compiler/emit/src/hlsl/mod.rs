@@ -40,7 +40,8 @@ struct Hlsl {
     /// How many times each value of the present function is used.
     uses: Arena<Value, u32>,
     payloads: Vec<StructId>,
-    needs: Needs,
+    /// The lowest that has every function used so far, as in 66 for 6.6.
+    shader_model: u8,
 }
 
 pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnostic> {
@@ -70,7 +71,11 @@ pub(crate) fn emit(mut p: Pipeline, options: &Options) -> Result<Output, Diagnos
     hlsl.payloads = types::ray_payloads(&module, &functions);
     used_globals(&module, &functions).into_iter().for_each(|global| hlsl.declare_global(&mut w, global));
     functions.into_iter().for_each(|function| hlsl.define_function(&mut w, function));
-    hlsl.definitions.finish(Text::default(), w, hlsl.needs)
+    let mut header = Text::default();
+    if hlsl.shader_model > 60 {
+        header.verbatim(&format!("// Needs shader model 6.{} or later.", hlsl.shader_model % 10));
+    }
+    hlsl.definitions.finish(header, w, Needs::default())
 }
 
 /// Whether control flow may decide which bound resource a value is, which DXC refuses. Heaps allow it.

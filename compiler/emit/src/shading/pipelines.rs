@@ -20,7 +20,7 @@ pub fn bind(p: &mut Pipeline, options: &Options, passable: Passable) -> Result<P
     p.run("explicit levels", |module| sample_without_derivatives(module, options.layout.api));
     let mut layout = ProgramLayout::new(&p.module, &options.layout);
     let set = layout.bindless_space;
-    if options.layout.api == Api::Vulkan && p.run("descriptor heaps", |module| declare_descriptor_heaps(module, set)) {
+    if options.layout.api == Api::Vulkan && p.run("descriptor heaps", |module| declare_descriptor_heaps(module, set))? {
         layout = ProgramLayout::new(&p.module, &options.layout);
     }
     p.run("bind parameters", |module| bind_parameters(module, &layout, passable))?;

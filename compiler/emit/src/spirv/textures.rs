@@ -3,6 +3,7 @@
 use slangpad_ir::primitive::{Level, TextureOp, TextureOperands};
 use slangpad_ir::{Access, Global, Scalar, Texture, TextureShape, Type, TypeId, Value};
 use slangpad_layout::image_format;
+use slangpad_passes::shading::marks;
 use spv::{Capability, Dim, ImageFormat, ImageOperands, Op, StorageClass};
 
 use super::assembly::{Id, Operand, operands};
@@ -40,8 +41,11 @@ impl Generator<'_> {
         use ImageFormat::*;
         let is_given = global.decorations.has("format");
         let name = image_format(&self.module.types, &global.decorations, texture);
-        // As in `slangc`'s SPIR-V, an image of any format may be bound where the texels are plain `float`.
-        let is_open = name.as_ref().is_some_and(|name| name.ends_with("32f")) || self.storage.0.unknown_image_formats;
+        // As in `slangc`'s SPIR-V, an image of any format may be bound where the texels are plain `float`, and
+        // in a heap.
+        let is_open = name.as_ref().is_some_and(|name| name.ends_with("32f"))
+            || global.decorations.has(marks::HEAP)
+            || self.storage.0.unknown_image_formats;
         let Some(name) = name.filter(|_| is_given || !is_open) else { return Unknown };
         // A format whose numbers are of another kind than the texel's is left to the image that is bound.
         let scalar = texel_scalar(&self.module.types, texture);

@@ -35,8 +35,10 @@ impl Dialect for Wgsl {
         let suffix = match literal.scalar {
             Scalar::I32 if literal.as_i64() == i32::MIN.into() => return Expr::call(&name, &[Expr::number(digits)]),
             Scalar::I64 if literal.as_i64() == i64::MIN => return Expr::atom("i64(-9223372036854775807 - 1)"),
-            // Without a suffix it would be read as a double, which is above the largest float.
-            Scalar::F32 if literal.as_f64().abs() == f32::MAX.into() => "f",
+            // Its shortest decimal is above the largest float, and Chrome refuses to round that down.
+            Scalar::F32 if literal.as_f64().abs() == f32::MAX.into() => {
+                return Expr::number(format!("{}0x1.fffffep127f", if literal.as_f64() < 0.0 { "-" } else { "" }));
+            }
             Scalar::U32 => "u",
             Scalar::I64 => "li",
             Scalar::U64 => "lu",

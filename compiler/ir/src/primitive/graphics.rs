@@ -16,7 +16,8 @@ pub enum StageOp {
     AttributeAtVertex,
     /// `(input)`, `(input, sample)` or `(input, offset)`: a fragment input, a place, interpolated elsewhere in the pixel.
     Interpolate,
-    /// `(handle)`: the resource of the result type that a `uint2` descriptor handle names in the heap.
+    /// `(handle, options)`: the resource of the result type that a `uint2` descriptor handle names in the heap. The
+    /// options are a `BindlessDescriptorOptions`.
     DescriptorFromHandle,
     /// `(resource)`: a `__DynamicResource` as the result type.
     ResourceAs,

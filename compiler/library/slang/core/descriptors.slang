@@ -60,10 +60,10 @@ extension uint64_t
     case cpp:
     case cuda:
     case metal: return __convert<T>(handle);
-    default: return __descriptorFromHeap<T>(uint2(handle));
+    default: return __descriptorFromHeap<T>(uint2(handle), options);
     }
 }
-[__primitive("descriptor_from_handle")] T __descriptorFromHeap<T>(uint2 words);
+[__primitive("descriptor_from_handle")] T __descriptorFromHeap<T>(uint2 words, BindlessDescriptorOptions options);
 
 /// Marks a handle as differing between the threads of a wave.
 [ForceInline] DescriptorHandle<T> nonuniform<T : IOpaqueDescriptor>(DescriptorHandle<T> handle) { return __nonUniform(handle); }

@@ -26,7 +26,9 @@ struct ConstBufferPointer<T, let alignment : int = 16>
 {
     T* _ptr;
 
-    static This fromUInt(uint64_t address) { return { (T*)address }; }
+    __init(T* pointer) { _ptr = pointer; }
+    __init(uint64_t address) { _ptr = (T*)address; }
+    static This fromUInt(uint64_t address) { return This(address); }
     uint64_t toUInt() { return uint64_t(_ptr); }
     bool isValid() { return _ptr != nullptr; }
     T get() { return *_ptr; }

@@ -4,6 +4,8 @@ use slangpad_ir::{Attribute, AttributeArgument, Global};
 
 pub const PUSH_CONSTANT: &str = "$push_constant";
 pub const SHADER_RECORD: &str = "$shader_record";
+/// A descriptor heap.
+pub const HEAP: &str = "$heap";
 /// `(index)`
 pub const INPUT_ATTACHMENT: &str = "$input_attachment";
 /// `(id)`: a specialisation constant.
