@@ -4,6 +4,17 @@ use crate::decl::{AccessorKind, Constraint, DeclId, DeclKind, DeclRef, Direction
 use crate::{Checker, Scalar, Ty, TypeKind};
 use slangpad_syntax::ast::{self, ModifierKind};
 
+/// GLSL's variables that one ray-tracing or mesh stage hands to another.
+const PAYLOAD_KEYWORDS: [&str; 7] = [
+    "rayPayloadEXT",
+    "rayPayloadInEXT",
+    "callableDataEXT",
+    "callableDataInEXT",
+    "hitAttributeEXT",
+    "hitObjectAttributeNV",
+    "taskPayloadSharedEXT",
+];
+
 /// Whether a keyword stands before a type.
 fn type_has_keyword(ty: &ast::Expr<'_>, keyword: &str) -> bool {
     match ty.kind {
@@ -373,7 +384,7 @@ impl<'a> Checker<'a> {
         if decl.facts.counterpart.is_some() || self.is_specialization_constant(id) {
             return true;
         }
-        if has(&["static", "groupshared", "__global"]) {
+        if has(&["static", "groupshared", "__global"]) || has(&PAYLOAD_KEYWORDS) {
             return false;
         }
         match self.module(decl.module).is_glsl {
