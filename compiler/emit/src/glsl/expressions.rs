@@ -2,13 +2,15 @@
 
 use slangpad_ir::primitive::{Kind, Need, RayOp, StageOp};
 use slangpad_ir::{BinaryOp, GlobalId, Literal, Op, Primitive, Scalar, Type, TypeId, Types, UnaryOp, Unroll, Value};
-use slangpad_passes::shading::marks;
+use slangpad_passes::shading::{is_non_uniform, marks};
 
 use super::Glsl;
 use super::buffers::Block;
 use super::declarations::is_per_vertex;
 use crate::shading::{TypeNames, has_unsized_array};
 use crate::writer::{Dialect, Expr, Local, Writer, digits};
+
+pub(super) const NON_UNIFORM: &str = "nonuniformEXT";
 
 impl Dialect for Glsl<'_> {
     fn type_name(&mut self, w: &mut Writer, ty: TypeId) -> String {
@@ -83,6 +85,15 @@ impl Dialect for Glsl<'_> {
                 let Op::Deref(handle) = function[base].op else { return None };
                 let Block::Members(names) = self.block_of(w, handle)? else { return None };
                 Expr::atom(&names[index as usize])
+            }
+            // A local that holds the index has lost the mark.
+            Op::Index { base, index } if is_non_uniform(&function[index].op) && types.contains_resource(ty) => {
+                let (array, index) = (w.operand(self, base), w.operand(self, index));
+                array.index(&if index.text.starts_with(NON_UNIFORM) {
+                    index
+                } else {
+                    Expr::call(NON_UNIFORM, &[index])
+                })
             }
             Op::Index { base, index } => {
                 let Op::Global(global) = function[base].op else { return None };

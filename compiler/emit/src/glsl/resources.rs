@@ -6,6 +6,7 @@ use slangpad_layout::{Memory, Rules};
 use slangpad_passes::storage::Policy;
 
 use super::Glsl;
+use super::expressions::NON_UNIFORM;
 use crate::shading::{
     TypeNames, atomic_scalar, has_levels, present, rank, require_constant_offset, texel, texel_scalar, texture_operands,
 };
@@ -151,6 +152,10 @@ impl Glsl<'_> {
             let is_shadow = w.module.types[w.function().ty(state)] == Type::Sampler { comparison: true };
             let name = self.texture_name(&w.module.types, texture, "sampler", is_shadow);
             sampler = Expr::call(&name, &[sampler, w.operand(self, state)]);
+            // The mark must be on what the instruction samples.
+            if sampler.text.contains(NON_UNIFORM) {
+                sampler = Expr::call(NON_UNIFORM, &[sampler]);
+            }
         }
         let mut operands = vec![sampler, w.operand(self, named.coordinate?)];
         let offset = if named.offset.is_some() { "Offset" } else { "" };

@@ -5,8 +5,8 @@ use slangpad_layout::{Api, ProgramLayout};
 use slangpad_passes::shading::{
     Passable, alias_dynamic_resources, atomics_to_loops, bind_parameters, copy_pointer_arguments,
     declare_descriptor_heaps, declare_payloads, declare_stage_io, fold_texel_offsets, index_bytes_as_words,
-    is_rasterizer_ordered, name_interpolants, order_fragments, place_hit_objects, remove_empty_values,
-    replace_narrow_types, resolve_resources, sample_without_derivatives, specialize_arguments,
+    is_rasterizer_ordered, mark_non_uniform_accesses, name_interpolants, order_fragments, place_hit_objects,
+    remove_empty_values, replace_narrow_types, resolve_resources, sample_without_derivatives, specialize_arguments,
 };
 use slangpad_passes::{Pipeline, exits_to_flags, simplify, storage};
 use slangpad_source::Diagnostic;
@@ -51,6 +51,7 @@ pub fn declare_for_vulkan(p: &mut Pipeline, options: &Options) -> Result<(), Dia
     name_resources(p, is_sampled)?;
     p.run("interpolants", name_interpolants)?;
     p.run("payloads", declare_payloads)?;
+    p.run("non-uniform accesses", mark_non_uniform_accesses);
     p.run("interlocks", order_fragments);
     p.run("image formats", give_atomic_textures_formats);
     Ok(())
