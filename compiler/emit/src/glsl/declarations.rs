@@ -18,6 +18,9 @@ impl Glsl<'_> {
             if let Some(bound) = marks::text_of(global, marks::QUALIFIER).filter(|own| own.starts_with("depth_")) {
                 w.line(format!("layout({bound}) out float gl_FragDepth;"));
             }
+            if built_in.string(0) == Some("gl_Position") && global.decorations.has("precise") {
+                w.line("precise gl_Position;");
+            }
             return self.require(built_in.string(1).unwrap_or_default());
         }
         let (element, array) = dimensions(types, global.ty);

@@ -121,7 +121,8 @@ impl Glsl<'_> {
         }
         let declare = |(index, field): (usize, &slangpad_ir::Field)| {
             let name = names.map_or_else(|| w.field_name(id, index as u32), |names| names[index].clone());
-            (self.declarator(w, field.ty, &name) + ";", field.span)
+            let precise = if field.decorations.has("precise") { "precise " } else { "" };
+            (format!("{precise}{};", self.declarator(w, field.ty, &name)), field.span)
         };
         fields.iter().enumerate().map(declare).collect()
     }

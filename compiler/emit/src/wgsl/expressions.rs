@@ -98,8 +98,13 @@ impl Dialect for Wgsl {
             Op::Primitive { primitive, ref arguments } => {
                 // Slang, unlike WGSL, lets threads work together where it cannot prove that control is uniform.
                 if primitive.effects() == Effects::Convergent {
-                    let rule = if matches!(primitive.kind(), Kind::Wave(_)) { "subgroup" } else { "derivative" };
-                    self.direct(format!("diagnostic(off, {rule}_uniformity);"));
+                    let key = w.key(arguments, ty);
+                    let mut needs = primitive.spelling(w.syntax.dialect, key).into_iter().flat_map(|it| it.needs(key));
+                    let is_wave = needs.any(|need| matches!(need, Need::Extension("subgroups")));
+                    self.direct(format!(
+                        "diagnostic(off, {}_uniformity);",
+                        if is_wave { "subgroup" } else { "derivative" }
+                    ));
                 }
                 match primitive.kind() {
                     Kind::Buffer(op) => self.buffer(w, op, arguments[0]),
