@@ -8,6 +8,7 @@ use slangpad_ir::{
 };
 use slangpad_source::{Diagnostic, Span};
 
+use crate::allocate::Allocator;
 use crate::{Api, Binding, Contents, Kind, TypeLayout, Variable, is_uniform};
 
 /// The stage inputs and outputs of a function.
@@ -33,7 +34,7 @@ pub(crate) struct Varyings<'a> {
     /// `None` for the inputs and outputs at global scope.
     stage: Option<Stage>,
     /// What the parameters so far consume.
-    taken: TypeLayout,
+    taken: Allocator,
     /// The indices of the `SV_Target` semantics so far.
     pub render_targets: Vec<u32>,
     pub diagnostics: Vec<Diagnostic>,
@@ -60,7 +61,7 @@ impl<'a> Varyings<'a> {
             types,
             api,
             stage: None,
-            taken: TypeLayout::new(TypeId::VOID),
+            taken: Allocator::default(),
             render_targets: Vec::new(),
             diagnostics: Vec::new(),
         }
@@ -70,9 +71,15 @@ impl<'a> Varyings<'a> {
         let types = self.types;
         self.stage = Some(stage);
         let mut parameters = vec![None; function.parameters.len()];
-        // Control points come before patch constants, so that a hull and a domain shader agree.
+        // Those with a location come first, and the rest fill the gaps. Control points come before patch constants, so
+        // that a hull and a domain shader agree.
         let mut order: Vec<_> = function.parameters.iter().enumerate().collect();
-        order.sort_by_key(|(_, parameter)| stage == Stage::Domain && !types.is_resource(parameter.ty));
+        order.sort_by_key(|(_, parameter)| {
+            (
+                self.location(&parameter.decorations).is_none(),
+                stage == Stage::Domain && !types.is_resource(parameter.ty),
+            )
+        });
         for (index, parameter) in order.into_iter().filter(|(_, parameter)| !is_uniform(types, stage, parameter)) {
             parameters[index] = Some(self.place(parameter.ty, &parameter.decorations, kinds(types, stage, parameter)));
         }
@@ -90,7 +97,15 @@ impl<'a> Varyings<'a> {
             variable.bindings.clear();
         }
         let location = self.location(decorations);
-        number(&mut variable, location, &mut self.taken);
+        for binding in &mut variable.bindings {
+            match location {
+                Some(index) => {
+                    binding.index = index;
+                    self.taken.claim(*binding);
+                }
+                None => *binding = self.taken.allocate(binding.kind, binding.count),
+            }
+        }
         variable
     }
 
@@ -184,7 +199,7 @@ fn is_built_in(semantic: &Semantic) -> bool {
     is_vendors || semantic.is_system_value() && !semantic.is("SV_Target")
 }
 
-/// Starts `variable` at `location`, or else after all that `whole` holds so far.
+/// Starts a field at `location`, or else after all that `whole` holds so far.
 fn number(variable: &mut Variable, location: Option<u32>, whole: &mut TypeLayout) {
     for binding in &mut variable.bindings {
         let end = whole.size(binding.kind);
