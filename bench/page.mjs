@@ -18,16 +18,21 @@ function report(what, times) {
   console.log(`${what}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms, of ${times.length}`);
 }
 
-/** Runs in the page: notes the time of each answer from the compiler, once the page has put it in the output pane. */
+/** Runs in the page: `shown` resolves to the time from the last key to the moment its code is in the output pane. */
 function instrument() {
-  addEventListener("keydown", (event) => (window.pressed = event.timeStamp), true);
-  window.shown = [];
+  let [pressed, answer] = [0, Promise.withResolvers()];
+  window.shown = answer.promise;
+  const press = ({ timeStamp }) => {
+    [pressed, answer] = [timeStamp, Promise.withResolvers()];
+    window.shown = answer.promise;
+  };
+  addEventListener("keydown", press, true);
+  // Added at the first call, this listener follows the page's own, and so all the promises that that one resolves.
+  const note = ({ data }) => data.value?.code && answer.resolve(performance.now() - pressed);
   window.Worker = class extends Worker {
-    constructor(...args) {
-      super(...args);
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => window.shown.push(performance.now() - (window.pressed ?? 0));
-      this.addEventListener("message", ({ data }) => data.value?.code && port2.postMessage(null));
+    postMessage(message) {
+      this.addEventListener("message", note);
+      super.postMessage(message);
     }
   };
 }
@@ -41,17 +46,20 @@ for (let visit = 0; visit < 5; visit++) {
   page = await browser.newPage({ serviceWorkers: "block", viewport: { width: 1440, height: 900 } });
   await page.addInitScript(instrument);
   await page.goto(site.resolvedUrls.local[0] + link);
-  loads.push(await (await page.waitForFunction(() => window.shown[0])).jsonValue());
+  loads.push(await page.evaluate(() => window.shown));
 }
 report("first visit to first output", loads);
 
+// A reader takes a moment before the first edit.
+await page.waitForTimeout(2000);
 await page.locator(".cm-line", { hasText: "#define SEED" }).click();
 await page.keyboard.press("End");
 const edits = [];
 for (let key = 0; key < 200; key++) {
-  await page.evaluate(() => (window.shown = []));
-  await page.keyboard.press(key % 2 ? "Backspace" : String(key % 9));
-  edits.push(await (await page.waitForFunction(() => window.shown[0], null, { polling: 30 })).jsonValue());
+  // A quick typist's pace: about ten keys a second.
+  await page.keyboard.press(key % 2 ? "Backspace" : String(key % 9), { delay: 50 });
+  edits.push(await page.evaluate(() => window.shown));
+  await page.waitForTimeout(50);
 }
 report(`keystroke to new CUDA, ${text.split("\n").length} lines`, edits);
 

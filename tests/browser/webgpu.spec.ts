@@ -142,3 +142,21 @@ test("a read-write texture that is only written runs, though WebGPU cannot read 
   await expect(pad.status).toContainText("Ran on WebGPU");
   expect(await pad.pixel(3, 3)).toEqual([255, 0, 255, 255]);
 });
+
+// The browser's WGSL compiler is stricter than the native one, above all about uniform control flow.
+test("the browser accepts every example and lesson", async ({ page, pad, staticSite }) => {
+  test.slow();
+  const files = readdirSync("examples", { recursive: true }).filter((path) =>
+    /^(?!drawing)\w+\/[^/]+\.slang$/.test(path),
+  );
+  for (const path of files) {
+    await pad.open(
+      `// ${path}\n${readFileSync(`examples/${path}`, "utf8")}`,
+      { backend: "webgpu", inputs: { canvas: [32, 20] } },
+      staticSite,
+    );
+    await page.getByRole("button", { name: /^Run/ }).click();
+    await expect(pad.status).toContainText(/Ran on|Failed|did not run/);
+    expect(await pad.results.innerText(), path).toContain("Ran on WebGPU");
+  }
+});

@@ -38,10 +38,14 @@ const underline = (source: keyof typeof messages, list: Message[]): void => {
   editor.underline([...messages.compile, ...messages.run]);
 };
 
-const editor = new Editor(workspace, (line, reveal) => light(line, reveal, false), intelligence(workspace, goTo));
+const editor: Editor = new Editor(
+  workspace,
+  { pointed: (line, reveal) => light(line, reveal, false), editing: (files) => outputs.headStart.begin(files) },
+  intelligence(workspace, goTo),
+);
 const flagsBar = new FlagsBar(workspace);
 const results = new ResultsPanel(workspace, { goTo, reported: (list) => underline("run", list) });
-const outputs = new Outputs(workspace, {
+const outputs: Outputs = new Outputs(workspace, {
   pointed: (line, reveal) => light(line, reveal, true),
   compiled(list, entryPoints) {
     underline("compile", list);
@@ -126,8 +130,10 @@ for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => fi
 
 await navigation.follow();
 
-// The service worker fetches all the rest, so it waits for the first screen. Without one, as on a plain-HTTP address,
-// the page works but not offline.
 await firstScreen.promise;
+await outputs.headStart.warmUp().catch(() => undefined);
+
+// The service worker fetches all the rest, so it comes last. Without one, as on a plain-HTTP address, the page works
+// but not offline.
 if (import.meta.env.PROD && "serviceWorker" in navigator)
   navigator.serviceWorker.register("sw.js").catch(() => undefined);

@@ -21,10 +21,17 @@ function compiledModule(): Promise<WebAssembly.Module> {
 export class CompilerClient {
   private worker: Worker | undefined;
   private queue: Promise<unknown> = Promise.resolve();
+  private unanswered = 0;
+
+  /** Whether a call would reach the worker at once. */
+  get idle(): boolean {
+    return this.unanswered === 0;
+  }
 
   call<Name extends keyof Api>(name: Name, ...args: Parameters<Api[Name]>): Promise<ReturnType<Api[Name]>> {
-    const answer = this.queue.then(() => this.send({ name, args }));
-    this.queue = answer.catch(() => undefined);
+    const answer = this.idle ? this.send({ name, args }) : this.queue.then(() => this.send({ name, args }));
+    this.unanswered++;
+    this.queue = answer.catch(() => undefined).then(() => this.unanswered--);
     return answer as Promise<ReturnType<Api[Name]>>;
   }
 

@@ -3,9 +3,9 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import type { Diagnostic } from "@codemirror/lint";
-import { Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, type Text, type Transaction } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
-import type { Location, Message, Position, SourceLine } from "../compiler/answers";
+import type { Location, Message, Position, SourceFile, SourceLine } from "../compiler/answers";
 import { byId } from "../dom";
 import { later } from "../later";
 import { openFile } from "../project/project";
@@ -18,6 +18,12 @@ import { light, litLines } from "./lit-lines";
 
 export type PointedAtSource = (line: SourceLine | undefined, reveal: boolean) => void;
 
+export interface EditorListener {
+  pointed: PointedAtSource;
+  /** What the project's files are about to be. The editor is in the middle of a change, and must be left alone. */
+  editing(files: SourceFile[]): void;
+}
+
 export function offsetOf(doc: Text, { line, column }: Position): number {
   if (line > doc.lines) return doc.length;
   const { from, to } = doc.line(Math.max(1, line));
@@ -25,7 +31,10 @@ export function offsetOf(doc: Text, { line, column }: Position): number {
 }
 
 export class Editor {
-  private readonly view = new EditorView({ parent: byId("editor") });
+  private readonly view: EditorView = new EditorView({
+    parent: byId("editor"),
+    dispatchTransactions: (all) => this.apply(all),
+  });
   private readonly resting = new Map<string, EditorState>();
   private readonly extensions: Extension;
   private readonly slot = new Compartment();
@@ -35,7 +44,7 @@ export class Editor {
 
   constructor(
     private readonly workspace: Workspace,
-    pointed: PointedAtSource,
+    private readonly listener: EditorListener,
     { extension, completions }: Intelligence,
   ) {
     this.extensions = [
@@ -43,11 +52,10 @@ export class Editor {
       [cLike, colouring, lineNumbers(), highlightActiveLineGutter(), highlightSpecialChars(), EditorView.lineWrapping],
       [history(), indentUnit.of("    "), indentOnInput(), bracketMatching()],
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
-      litLines((line, reveal) => pointed(line === undefined ? undefined : { file: this.file, line }, reveal)),
+      litLines((line, reveal) => listener.pointed(line === undefined ? undefined : { file: this.file, line }, reveal)),
       // The list of problems grows from below, and must not cover the line that is being typed.
       EditorView.cursorScrollMargin.of({ x: 5, y: 80 }),
       EditorView.contentAttributes.of({ "aria-label": "Slang source" }),
-      EditorView.updateListener.of(({ docChanged, state }) => docChanged && this.edited(state.doc.toString())),
     ];
     workspace.onChange(({ opened }) => this.follow(opened));
     later(
@@ -59,8 +67,12 @@ export class Editor {
     );
   }
 
-  private edited(text: string): void {
+  private apply(transactions: readonly Transaction[]): void {
+    const text = transactions.findLast(({ docChanged }) => docChanged)?.newDoc.toString();
+    if (text === undefined) return this.view.update(transactions);
     const files = this.workspace.project.files.map((file) => (file.name === this.file ? { ...file, text } : file));
+    this.listener.editing(files);
+    this.view.update(transactions);
     this.workspace.update({ files });
   }
 

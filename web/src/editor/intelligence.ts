@@ -121,7 +121,7 @@ function signatureHelp(ask: Ask): Extension {
     EditorView.updateListener.of(({ view, state, docChanged, selectionSet }) => {
       const { head } = state.selection.main;
       const opens = docChanged && /(\(\w?|,\s?)$/.test(state.sliceDoc(Math.max(0, head - 2), head));
-      // The question waits for the workspace to learn of the edit, and goes to the compiler after the translation.
+      // The question waits for the workspace to learn of the edit.
       if (opens || ((docChanged || selectionSet) && state.field(signatureField))) setTimeout(() => void refresh(view));
     }),
   ];

@@ -8,6 +8,7 @@ import { byId, type Choices, messageOf } from "../dom";
 import type { PointedAtSource } from "../editor/editor";
 import type { Workspace } from "../project/workspace";
 import { compileToPtx, serverInfo } from "../server";
+import { HeadStart } from "./head-start";
 import { OutputPane, parseChoice } from "./pane";
 
 /** PTX comes from a server that others share, so it waits for a pause in the typing. */
@@ -38,6 +39,7 @@ async function withPrinting(compiled: Compiled, request: Request): Promise<Compi
 }
 
 export class Outputs {
+  readonly headStart = new HeadStart();
   private readonly panes: OutputPane[] = [];
   private readonly refresh = coalesce(() => this.compile());
   private targets: Choices<string> = [];
@@ -125,7 +127,7 @@ export class Outputs {
     const { target, form } = choice;
     const known = this.targets.some(([name]) => name === target);
     const request = await requestOf(this.workspace.project, known ? target : undefined);
-    let compiled = await compiler.call("compile", {
+    let compiled = await this.headStart.compile({
       ...request,
       reflection: form === "reflection",
       ir: form === "ir",

@@ -16,7 +16,7 @@ const FORMS = [
 
 /** The error for what a target cannot do. */
 const UNAVAILABLE = "E36107";
-const HELPER_LINES = 6;
+const HELPER_LINES = 12;
 
 export interface Choice {
   target: string;
@@ -112,9 +112,10 @@ export class OutputPane {
     else this.explain("The output will appear here once the errors are mended.");
   }
 
-  /** Past the helpers, if so many come before the user's own code that they would fill the pane. */
+  /** That of the user's first function, if so much comes before it that it would be out of sight. */
   private firstOwnLine(): number {
-    const index = this.sourceMap.findIndex(Boolean);
+    const lines = this.code.text.split("\n");
+    const index = this.sourceMap.findIndex((from, line) => from && /\).*\{$/.test(lines[line] ?? ""));
     return index > HELPER_LINES ? index + 1 : 1;
   }
 
