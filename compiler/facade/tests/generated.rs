@@ -15,21 +15,32 @@ use slangpad_ir::Module;
 
 const SEEDS_IN_A_FILE: u64 = 10;
 
-/// Gives each file to `check`, with what the interpreter makes of it before any pass.
-fn for_each_file(default_seeds: u64, check: impl Fn(&mut Compiler, &Request, &Program, &dyn Fn(&str, RunResult))) {
-    let mut compiler = Compiler::new();
+/// Compares a result with the interpreter's before any pass. The text says how it was got.
+type Compare<'c> = &'c dyn Fn(&str, RunResult);
+
+/// Gives each file to `check`, on all cores.
+fn for_each_file(default_seeds: u64, check: fn(&mut Compiler, &Request, &Program, Compare)) {
     let count = std::env::var("SLANGPAD_SEEDS").map_or(default_seeds, |seeds| seeds.parse().unwrap());
-    for first in (0..count).step_by(SEEDS_IN_A_FILE as usize) {
-        let seeds = first..first + SEEDS_IN_A_FILE;
-        let request = Request::new("main.slang", &typed::file(seeds.clone()), &["-validate-ir"]);
-        let prepared = compiler.prepare(&request, Backend::Cpu, false);
-        if let Some(error) = prepared.compiled.diagnostics.iter().find(|message| message.is_error()) {
-            panic!("seeds {seeds:?}: {}", error.rendered);
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let share = |core| {
+        let mut compiler = Compiler::new();
+        for first in (0..count).step_by(SEEDS_IN_A_FILE as usize).skip(core).step_by(cores) {
+            let seeds = first..first + SEEDS_IN_A_FILE;
+            let request = Request::new("main.slang", &typed::file(seeds.clone()), &["-validate-ir"]);
+            let prepared = compiler.prepare(&request, Backend::Cpu, false);
+            if let Some(error) = prepared.compiled.diagnostics.iter().find(|message| message.is_error()) {
+                panic!("seeds {seeds:?}: {}", error.rendered);
+            }
+            let program = prepared.program.unwrap();
+            let expected = interpret(&program.module, &program.plan);
+            check(&mut compiler, &request, &program, &|how, found| compare(seeds.clone(), &expected, &found, how));
         }
-        let program = prepared.program.unwrap();
-        let expected = interpret(&program.module, &program.plan);
-        check(&mut compiler, &request, &program, &|how, found| compare(seeds.clone(), &expected, &found, how));
-    }
+    };
+    std::thread::scope(|scope| {
+        for core in 0..cores {
+            std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, move || share(core)).unwrap();
+        }
+    });
 }
 
 fn interpret(module: &Module, plan: &Plan) -> RunResult {

@@ -63,14 +63,7 @@ impl<'a> Checker<'a> {
                 push(StmtKind::Expression(value));
                 None
             }
-            Some(value)
-                if is_lambda
-                    && !(result.is_interface() && self.converts(value.ty, result, false))
-                    && !self.same_type(value.ty, result)
-                    && !value.ty.is_error()
-                    && !result.is_error()
-                    && !value.ty.has_opened() =>
-            {
+            Some(value) if is_lambda && !self.is_same_result(value.ty, result) => {
                 let (first, found) = (self.type_name(result), self.type_name(value.ty));
                 Some(self.fail(30111, span, format!("the lambda returns `{first}` elsewhere, but `{found}` here")))
             }
@@ -80,6 +73,12 @@ impl<'a> Checker<'a> {
             None => Some(self.fail(30006, span, format!("this must return a `{}`", self.type_name(result)))),
         };
         push(StmtKind::Return(returned));
+    }
+
+    /// A lambda's first `return` gives its type, and the others are not converted to that, except to an interface.
+    fn is_same_result(&mut self, later: Ty<'a>, first: Ty<'a>) -> bool {
+        let may_convert = first.is_interface() || later.has_opened() || first.is_error() || later.is_error();
+        if may_convert { self.converts(later, first, false) } else { self.same_type(later, first) }
     }
 
     pub(super) fn thrown(&mut self, error: &'a ast::Expr<'a>, span: Span) -> &'a Expr<'a> {
