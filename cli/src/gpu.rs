@@ -19,6 +19,7 @@ pub fn run(request: Request, frame: Frame, checks: bool) -> Result<Ran, Failure>
     let gpu = Gpu::open().map_err(|why| Failure::Usage(format!("cannot run CUDA: {why}")))?;
     let device = gpu.device();
     let nvrtc = Search { path: None, driver_major: Some(device.driver.major) }.load().map_err(Failure::usage)?;
+    device.accepts(nvrtc.version()).map_err(Failure::usage)?;
     let run = RunRequest { request, backend: None, checks, frame, raw: false };
     Ok(match toolchain(&nvrtc).build(&run, device.architecture) {
         Ok((build, sources)) => build.run(&gpu, &sources, u32::MAX).into_ran(),

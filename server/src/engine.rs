@@ -86,6 +86,10 @@ impl Engine {
         let driver_major = device.as_ref().ok().map(|device| device.driver.major);
         let nvrtc = Search { path: settings.nvrtc.clone(), driver_major }.load().map_err(|error| error.to_string());
         let nvrtc = nvrtc.map(|nvrtc| (nvrtc.version(), nvrtc.installation().clone()));
+        let device = match (device, &nvrtc) {
+            (Ok(device), Ok((version, _))) => device.accepts(*version).map(|()| device).map_err(|why| why.to_string()),
+            (device, _) => device,
+        };
         let installation = nvrtc.clone().ok().map(|(_, installation)| installation);
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let size = settings.compile_workers.map_or(cores.clamp(2, 16), NonZeroUsize::get);

@@ -13,7 +13,7 @@ use crate::admission::Admission;
 use crate::cluster::{Cluster, SharedCache, SharedLinks};
 use crate::database::Database;
 use crate::engine::{Engine, Equipment};
-use crate::http::{self, Access, App, Links, listen};
+use crate::http::{Access, App, Links, listen};
 use crate::job::Job;
 use crate::metrics::Metrics;
 use crate::queue::Caller;
@@ -82,7 +82,7 @@ async fn run(settings: &Settings) -> Result<(), StartError> {
 
     let (stop_serving, stop_working) = (CancellationToken::new(), CancellationToken::new());
     let serving = async {
-        listen::serve(listener, http::router(app.clone(), settings.role), stop_serving.clone()).await;
+        listen::serve(listener, app.clone(), settings, stop_serving.clone()).await;
         // Only now, since this node's last requests may have no other worker.
         stop_working.cancel();
     };
@@ -130,7 +130,7 @@ async fn assemble(settings: &Settings) -> Result<(Arc<App>, Option<Arc<Engine>>)
             (Workers::Remote(Box::new(cluster)), links, engine)
         }
     };
-    let (access, admission) = (Access::new(settings), Admission::new(limits.queue_length));
+    let (access, admission) = (Access::new(settings), Admission::new("jobs in the queue", limits.queue_length));
     Ok((Arc::new(App { limits, access, admission, workers, links, metrics }), engine))
 }
 

@@ -44,7 +44,7 @@ pub struct Settings {
     #[arg(long, value_name = "FILE")]
     pub links: Option<PathBuf>,
 
-    /// A NATS server with JetStream, through which nodes share jobs, links and compiled programs
+    /// NATS servers with JetStream, separated by commas, through which nodes share jobs, links and compiled programs
     #[arg(long, value_name = "URL", env = "SLANGPAD_NATS", hide_env_values = true)]
     pub nats: Option<String>,
     /// What this node does among those that share a NATS server
@@ -69,6 +69,9 @@ pub enum Role {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, clap::Args)]
 #[serde(rename_all = "camelCase")]
 pub struct Limits {
+    /// Open connections; one client may have half of them
+    #[arg(long, value_name = "COUNT", default_value_t = 8192)]
+    pub connections: usize,
     /// The body of a request
     #[arg(long, value_name = "BYTES", default_value_t = 2 << 20)]
     pub body_bytes: usize,

@@ -19,7 +19,7 @@ impl Nats {
     fn start() -> Nats {
         let folder = tempfile::tempdir().unwrap();
         let mut command = Command::new(std::env::var_os("NATS_SERVER").unwrap_or("nats-server".into()));
-        command.args(["--jetstream", "--addr", "127.0.0.1", "--port", "-1", "--user", "node", "--pass", "sesame"]);
+        command.args(["--jetstream", "--addr", "127.0.0.1", "--port", "-1", "--user", "node", "--pass", "open/ses@me"]);
         command.arg("--store_dir").arg(folder.path()).arg("--ports_file_dir").arg(folder.path());
         let process = Process(command.stderr(Stdio::null()).spawn().expect("the tests need nats-server"));
         let ports = || {
@@ -28,7 +28,7 @@ impl Nats {
             serde_json::from_slice::<Value>(&std::fs::read(file.path()).ok()?).ok()
         };
         eventually("nats-server listened", || ports().is_some());
-        let url = ports().unwrap()["nats"][0].as_str().unwrap().replace("://", "://node:sesame@");
+        let url = ports().unwrap()["nats"][0].as_str().unwrap().replace("://", "://node:open%2Fses%40me@");
         Nats { _process: process, url, _folder: folder }
     }
 
@@ -104,4 +104,15 @@ fn a_job_shows_its_place_and_stops_when_its_client_leaves() {
     assert_eq!(web.get("/healthz").status, 200);
     drop(nats);
     eventually("the node said that it was unwell", || web.get("/healthz").status == 503);
+}
+
+#[test]
+fn nats_may_be_a_list_and_must_take_messages_as_large_as_a_link() {
+    let nats = Nats::start();
+    let web = Server::start(&["--nats", &format!("{0}, {0}", nats.url), "--role", "web"]);
+    assert_eq!(web.get("/healthz").status, 200);
+
+    let flags = ["serve", "--port", "0", "--nats", &nats.url, "--role", "web", "--link-bytes", "2000000"];
+    let refused = slangpad().args(flags).output().unwrap();
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("`max_payload` is 1048576 bytes"), "{refused:?}");
 }

@@ -1,5 +1,8 @@
 //! Each limit and each failure gives its request a clear answer, and the next request succeeds.
 
+use std::io::Read;
+use std::net::TcpStream;
+
 use serde_json::{Value, json};
 
 use crate::harness::*;
@@ -24,6 +27,19 @@ fn large_requests_are_refused() {
     let nested = format!("output[t] = {}t{};", "(".repeat(100_000), ")".repeat(100_000));
     assert_eq!(server.post("/api/run", &kernel("", &nested)).assert_error("")["code"], "E90002");
     assert_recovers(&server);
+}
+
+#[test]
+fn connections_past_the_limit_are_turned_away_until_one_closes() {
+    for (flags, allowed, words) in [(&[][..], 2, "your address has 2"), (&["--behind-proxy"], 4, "full, with 4")] {
+        let server = one_worker(&[&["--connections", "4"], flags].concat());
+        let connect = || TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+        let (held, mut answer) = (Vec::from_iter((0..allowed).map(|_| connect())), String::new());
+        connect().read_to_string(&mut answer).unwrap();
+        assert!(answer.starts_with("HTTP/1.1 503") && answer.contains(&format!("{words} connections")), "{answer}");
+        drop(held);
+        eventually("there was room again", || ureq::get(format!("{}/healthz", server.url)).call().is_ok());
+    }
 }
 
 #[test]
@@ -95,7 +111,7 @@ fn the_queue_shows_places_is_fair_refuses_when_full_and_can_be_left() {
     let mut latecomer = server.stream("/api/run", &counting(2), third);
     assert_eq!(latecomer.next().unwrap(), json!({ "place": 2 }));
     let refused = from(third);
-    refused.assert_refused(503, "queue is full");
+    refused.assert_refused(503, "full, with 4 jobs");
     assert!(!refused.header("retry-after").is_empty());
 
     drop(running);

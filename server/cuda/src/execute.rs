@@ -9,6 +9,9 @@ use crate::driver::{Allocation, DeviceTexture, Function, Module, Region};
 use crate::nvrtc::Image;
 use crate::{DriverError, Gpu, OutOfBounds, support};
 
+/// Threads along the z axis of a group, on every GPU.
+const GROUP_DEPTH: u32 = 64;
+
 #[derive(Debug, thiserror::Error)]
 pub enum ExecutionError {
     #[error("the GPU could not set up the run: {0}")]
@@ -105,7 +108,12 @@ impl<'a> LoadedKernel<'a> {
         let name = kernel.name.clone();
         let function = module.function(&name)?;
         let Function { registers, shared_bytes, local_bytes, max_threads, .. } = function;
-        let threads = kernel.group_size.into_iter().fold(1, u32::saturating_mul);
+        let (threads, depth) = (kernel.group_size.into_iter().fold(1, u32::saturating_mul), kernel.group_size[2]);
+        if depth > GROUP_DEPTH {
+            return Err(ExecutionError::Refused(format!(
+                "`{name}` has groups that are {depth} threads deep; CUDA's limit is {GROUP_DEPTH}"
+            )));
+        }
         if local_bytes > local_limit {
             return Err(ExecutionError::Refused(format!(
                 "`{name}` needs {local_bytes} bytes of local memory for each thread; the limit is {local_limit}"

@@ -136,3 +136,17 @@ fn too_much_local_memory_is_refused() {
     let error = try_run(code, &plan(words(BufferRole::Storage, &[0])), 0).unwrap_err();
     assert!(error.to_string().contains("16384 bytes of local memory"), "{error}");
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn deep_groups_and_long_texture_arrays_are_refused_at_the_limit() {
+    let code = "KERNEL() { G.out[0] = 1; }";
+    let sized = |depth, layers| {
+        let mut plan = plan(ResourceKind::Texture(texture(TextureShape::D2, [1; 3], Some(layers), 1)));
+        plan.kernels[0].group_size = [1, 1, depth];
+        try_run(code, &plan, 0).map(|execution| output(&execution)[0]).map_err(|error| error.to_string())
+    };
+    assert_eq!(sized(64, 2048), Ok(1));
+    assert!(sized(65, 1).unwrap_err().contains("65 threads deep"));
+    assert!(sized(1, 2049).unwrap_err().contains("2049 layers"));
+}

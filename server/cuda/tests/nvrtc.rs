@@ -72,3 +72,14 @@ fn an_image_knows_how_much_memory_its_variables_take() {
     let output = nvrtc().compile("__device__ char hoard[3ull << 30];", &options).unwrap().output.unwrap();
     assert_eq!(output.image.loaded_bytes() >> 30, 3);
 }
+
+#[test]
+fn optix_needs_the_folder_of_its_headers() {
+    let code = format!("#include <optix.h>\n{FUSED}");
+    assert!(nvrtc().compile(&code, &Options::default()).unwrap_err().to_string().contains("OptiX's headers"));
+    assert!(ptx(&format!("#if 0\n#include <optix.h>\n#endif\n{FUSED}"), Options::default()).contains(".entry k("));
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("optix.h"), "#define k from_optix").unwrap();
+    let flags = vec![format!("-I{}", folder.path().display())];
+    assert!(ptx(&code, Options { flags, ..Options::default() }).contains(".entry from_optix("));
+}

@@ -44,7 +44,7 @@ pub(crate) struct App {
 #[derive(Clone, Copy)]
 struct Client(IpAddr);
 
-pub(crate) fn router(app: Arc<App>, role: Role) -> Router {
+fn router(app: Arc<App>, role: Role) -> Router {
     let guarded = |route: axum::routing::MethodRouter<_>| route.route_layer(from_fn_with_state(app.clone(), guard));
     let mut router = Router::new().route("/metrics", guarded(get(status::metrics)));
     if role != Role::Worker {

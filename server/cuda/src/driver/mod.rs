@@ -39,6 +39,20 @@ pub struct Device {
     pub driver: Version,
 }
 
+impl Device {
+    /// A driver runs the machine code of any NVRTC of its own major version or an earlier one.
+    pub fn accepts(&self, nvrtc: Version) -> Result<(), DriverError> {
+        let Self { driver, .. } = self;
+        if nvrtc.major <= driver.major {
+            return Ok(());
+        }
+        Err(DriverError::Invalid(format!(
+            "the driver is for CUDA {driver}, and cannot run what NVRTC {nvrtc} makes: update it, or install NVRTC {}",
+            driver.major
+        )))
+    }
+}
+
 /// A context on the first GPU that `CUDA_VISIBLE_DEVICES` shows, current on the thread that opened it.
 pub struct Gpu {
     driver: sys::Functions,
@@ -110,5 +124,25 @@ impl Drop for Gpu {
     fn drop(&mut self) {
         // SAFETY: `open` retained the context, and nothing borrows it any more.
         unsafe { (self.driver.cuDevicePrimaryCtxRelease_v2)(self.ordinal) };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_driver_takes_a_later_minor_version_but_no_later_major_one() {
+        let [driver, minor, major] = [(12, 2), (12, 9), (13, 0)].map(|(major, minor)| Version { major, minor });
+        let device = Device {
+            name: String::new(),
+            architecture: 90,
+            memory_bytes: 0,
+            multiprocessors: 0,
+            threads_per_multiprocessor: 0,
+            driver,
+        };
+        assert!(device.accepts(minor).is_ok());
+        assert!(device.accepts(major).unwrap_err().to_string().contains("install NVRTC 12"));
     }
 }

@@ -46,6 +46,8 @@ pub const FILTER_POINT: u32 = 0;
 pub const FILTER_LINEAR: u32 = 1;
 pub const TEXTURE_READ_AS_INTEGER: u32 = 1;
 pub const TEXTURE_NORMALIZED_COORDINATES: u32 = 2;
+/// `CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`: without it, a level of detail that is nearly whole may read one level.
+pub const TEXTURE_EXACT_TRILINEAR: u32 = 0x20;
 
 /// `CUDA_ARRAY3D_DESCRIPTOR`.
 #[repr(C)]

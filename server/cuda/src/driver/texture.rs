@@ -6,6 +6,9 @@ use slangpad_launch::{Filter, Scalar, Texture, TextureShape, Wrap};
 
 use super::{DriverError, Gpu, sys};
 
+/// Layers in an array, with six for each cube, on every GPU.
+const SLICES: u32 = 2048;
+
 pub(crate) struct DeviceTexture<'a> {
     gpu: &'a Gpu,
     texture: &'a Texture,
@@ -19,6 +22,7 @@ pub(crate) struct DeviceTexture<'a> {
 enum Direction {
     ToDevice,
     ToHost,
+    ZerosToDevice,
 }
 
 impl<'a> DeviceTexture<'a> {
@@ -59,7 +63,7 @@ impl<'a> DeviceTexture<'a> {
         self.copy(0, Direction::ToHost)
     }
 
-    /// Copies between a level and a vector that starts as the plan's texels, and gives that vector.
+    /// Copies between a level and a vector, and gives that vector.
     fn copy(&self, level: u32, direction: Direction) -> Result<Vec<u8>, DriverError> {
         let driver = &self.gpu.driver;
         let array = match self.levels {
@@ -69,13 +73,14 @@ impl<'a> DeviceTexture<'a> {
         };
         let [width, height, depth] = self.texture.level_size(level).map(|side| side as usize);
         let extent = [width * self.texture.format.size(), height, depth * self.texture.slices() as usize];
-        let mut bytes = self.texture.level_bytes(level);
+        let mut bytes =
+            if matches!(direction, Direction::ToDevice) { self.texture.level_bytes(level) } else { Vec::new() };
         bytes.resize(extent.iter().product(), 0);
         let device = sys::CopySide { memory: sys::MEMORY_ARRAY, array, ..Default::default() };
         let (host, pitch) = (bytes.as_mut_ptr(), extent[0]);
         let host = sys::CopySide { memory: sys::MEMORY_HOST, host, pitch, height, ..Default::default() };
         let (source, destination) = match direction {
-            Direction::ToDevice => (host, device),
+            Direction::ToDevice | Direction::ZerosToDevice => (host, device),
             Direction::ToHost => (device, host),
         };
         // SAFETY: the vector holds exactly the extent, and the copy is over when the call returns.
@@ -86,6 +91,8 @@ impl<'a> DeviceTexture<'a> {
 
 impl Drop for DeviceTexture<'_> {
     fn drop(&mut self) {
+        // As for an allocation, this fails only in a context that runs nothing more.
+        let _ = (0..self.levels).try_for_each(|level| self.copy(level, Direction::ZerosToDevice).map(drop));
         let driver = &self.gpu.driver;
         let destroy_object = if self.texture.writable { driver.cuSurfObjectDestroy } else { driver.cuTexObjectDestroy };
         let destroy_array = if self.levels == 1 { driver.cuArrayDestroy } else { driver.cuMipmappedArrayDestroy };
@@ -113,6 +120,9 @@ fn array_descriptor(texture: &Texture) -> Result<sys::ArrayDescriptor, DriverErr
     };
     let is_cube = texture.shape == TextureShape::Cube;
     let slices = if is_cube || texture.layers.is_some() { texture.slices() } else { 0 };
+    if slices > SLICES {
+        return Err(DriverError::Invalid(format!("a texture has {slices} layers or faces; CUDA's limit is {SLICES}")));
+    }
     let [width, height, depth] = texture.size;
     let size = match texture.shape {
         TextureShape::D1 => [width, 0, slices],
@@ -137,7 +147,9 @@ fn texture_descriptor(texture: &Texture) -> sys::TextureDescriptor {
     sys::TextureDescriptor {
         address_mode: [address_mode; 3],
         filter_mode,
-        flags: sys::TEXTURE_NORMALIZED_COORDINATES | if is_float { 0 } else { sys::TEXTURE_READ_AS_INTEGER },
+        flags: sys::TEXTURE_NORMALIZED_COORDINATES
+            | sys::TEXTURE_EXACT_TRILINEAR
+            | if is_float { 0 } else { sys::TEXTURE_READ_AS_INTEGER },
         max_anisotropy: 1,
         mipmap_filter_mode: filter_mode,
         max_mipmap_level: texture.levels.saturating_sub(1) as f32,

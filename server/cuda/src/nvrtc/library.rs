@@ -10,8 +10,10 @@ use crate::foreign::function_table;
 
 type Handle = *mut c_void;
 
+const ERROR_OUT_OF_MEMORY: c_int = 1;
 const ERROR_INVALID_OPTION: c_int = 5;
 const ERROR_COMPILATION: c_int = 6;
+const ERROR_BUILTIN_OPERATION_FAILURE: c_int = 7;
 
 function_table!(Functions {
     fn nvrtcVersion(*mut u32, *mut u32);
@@ -29,7 +31,11 @@ function_table!(Functions {
 });
 
 fn check(status: c_int) -> Result<(), Error> {
-    if status == 0 { Ok(()) } else { Err(Error::Status(status)) }
+    match status {
+        0 => Ok(()),
+        ERROR_OUT_OF_MEMORY => Err(Error::OutOfMemory),
+        _ => Err(Error::Status(status)),
+    }
 }
 
 pub(super) struct Library {
@@ -110,7 +116,7 @@ impl<'a> Program<'a> {
         match unsafe {
             (self.functions.nvrtcCompileProgram)(self.handle, flags.len() as c_int, strings.pointers.as_ptr())
         } {
-            ERROR_INVALID_OPTION | ERROR_COMPILATION => Ok(false),
+            ERROR_INVALID_OPTION | ERROR_COMPILATION | ERROR_BUILTIN_OPERATION_FAILURE => Ok(false),
             status => check(status).map(|()| true),
         }
     }

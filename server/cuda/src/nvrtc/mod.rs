@@ -43,9 +43,13 @@ pub enum Error {
     OldGpu { version: Version, gpu: u32 },
     #[error("the program needs cuda_fp16.h, which was not found beside NVRTC: install `nvidia-cuda-runtime`")]
     NoHeaders,
+    #[error("ray-tracing stages need OptiX's headers: on the command line, name their folder with `-Xnvrtc -IFOLDER`")]
+    NoOptix,
     #[error("the CUDA text holds a NUL character")]
     Nul(#[from] std::ffi::NulError),
-    #[error("NVRTC failed with status {0}")]
+    #[error("NVRTC ran out of memory")]
+    OutOfMemory,
+    #[error("NVRTC failed with `nvrtcResult` {0}")]
     Status(i32),
 }
 
@@ -145,7 +149,11 @@ impl Nvrtc {
 
         let program = Program::new(&self.library, code, &headers)?;
         let succeeded = program.compile(&flags)?;
-        let messages = log::parse(&program.log()?, succeeded);
+        let log = program.log()?;
+        if !succeeded && log.contains("open source file \"optix.h\"") {
+            return Err(Error::NoOptix);
+        }
+        let messages = log::parse(&log, succeeded);
         if !succeeded {
             return Ok(Compilation { messages, output: None });
         }
