@@ -1,8 +1,9 @@
 //! The register code that a kernel is compiled to.
 //!
 //! A register holds one 32-bit word for each lane. A narrower scalar is zero-extended, a 64-bit one takes two
-//! registers, and anything with a large array in it lives in memory. Control flow only moves lanes between the active
-//! mask and numbered slots where they wait.
+//! registers, and anything with a large array in it lives in memory. A uniform register holds one word for all the
+//! active lanes, which is worked out once. Control flow only moves lanes between the active mask and numbered slots
+//! where they wait.
 
 use slangpad_ir::primitive::{AtomicOp, BarrierOp, TextureOp};
 use slangpad_ir::{BinaryOp, Primitive, Scalar, UnaryOp};
@@ -17,6 +18,7 @@ pub struct Reg(u32);
 
 impl Reg {
     const CONSTANT: u32 = 1 << 31;
+    const UNIFORM: u32 = 1 << 30;
     /// Every program's first constant.
     pub const ZERO: Self = Self::constant(0);
 
@@ -25,15 +27,24 @@ impl Reg {
     }
 
     pub const fn constant(index: usize) -> Self {
-        Self(index as u32 | Self::CONSTANT)
+        Self(index as u32 | Self::CONSTANT | Self::UNIFORM)
     }
 
     pub const fn is_constant(self) -> bool {
         self.0 & Self::CONSTANT != 0
     }
 
+    /// The same local register, with one value for all lanes or not.
+    pub const fn with_uniformity(self, is_uniform: bool) -> Self {
+        Self(self.index() as u32 | if is_uniform { Self::UNIFORM } else { 0 })
+    }
+
+    pub const fn is_uniform(self) -> bool {
+        self.0 & Self::UNIFORM != 0
+    }
+
     pub const fn index(self) -> usize {
-        (self.0 & !Self::CONSTANT) as usize
+        (self.0 % Self::UNIFORM) as usize
     }
 }
 
@@ -45,6 +56,8 @@ pub struct Inst {
     /// Never the same registers as the inputs.
     pub outputs: Words,
     pub inputs: Words,
+    /// Whether its outputs are.
+    pub is_uniform: bool,
     pub span: Span,
 }
 
@@ -60,7 +73,7 @@ pub enum Opcode {
     /// Any other pure operation, done lane by lane.
     Evaluate(Calculation),
     Builtin(Builtin),
-    /// `(offset, index, count)`: the offset of an element, or a poisoned one if there is no such element.
+    /// `(index, offset, count)`: the offset of an element, or a poisoned one if there is no such element.
     Element {
         stride: u32,
     },
@@ -70,7 +83,7 @@ pub enum Opcode {
     Load(Access),
     /// `(address, value)`
     Store(Access),
-    /// `(to, from)`: copies `size` bytes, `width` at a time.
+    /// `(to, from)`: copies `size` bytes, `width` at a time, through its output.
     Move {
         size: u32,
         width: u32,
@@ -201,6 +214,10 @@ pub struct Features {
 }
 
 impl Inst {
+    pub fn new(op: Opcode, outputs: Words, inputs: Words, span: Span) -> Self {
+        Self { op, is_uniform: outputs.first().is_some_and(|output| output.is_uniform()), outputs, inputs, span }
+    }
+
     /// Makes it a `Nop`, and gives what it was.
     pub fn erase(&mut self) -> Opcode {
         self.inputs.clear();
@@ -210,22 +227,18 @@ impl Inst {
 }
 
 impl Opcode {
+    /// Whether each lane's outputs follow from its inputs alone.
+    pub fn is_pure(&self) -> bool {
+        matches!(self, Self::Copy | Self::Kernel(_) | Self::Evaluate(_) | Self::Element { .. })
+    }
+
     /// Whether it may be dropped when nothing reads its outputs.
     pub fn is_removable(&self) -> bool {
         use Opcode::*;
         match self {
-            Copy
-            | Assign
-            | Kernel(_)
-            | Evaluate(_)
-            | Builtin(_)
-            | Element { .. }
-            | Load(_)
-            | Ballot
-            | Shuffle
-            | Nop => true,
+            Assign | Builtin(_) | Load(_) | Ballot | Shuffle | Nop => true,
             Texture(op, _) => *op != TextureOp::Store,
-            _ => false,
+            _ => self.is_pure(),
         }
     }
 }

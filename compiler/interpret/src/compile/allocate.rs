@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::hoist::hoist_invariants;
 use crate::code::{Inst, Label, Opcode, Reg};
 
 /// From a register's first mention to the last point where it may be needed.
@@ -14,14 +15,15 @@ struct Life {
 }
 
 /// Renumbers the `count` registers of `code`, and gives how many are left.
-pub fn registers(code: &mut [Inst], count: usize) -> usize {
+pub fn registers(code: &mut Vec<Inst>, count: usize) -> usize {
     remove_dead(code, count);
+    hoist_invariants(code, count);
     let mut lives = lives(code, count);
     propagate_copies(code, &mut lives);
     assign(code, &lives)
 }
 
-fn locals(regs: &[Reg]) -> impl Iterator<Item = usize> {
+pub(super) fn locals(regs: &[Reg]) -> impl Iterator<Item = usize> {
     regs.iter().filter(|reg| !reg.is_constant()).map(|reg| reg.index())
 }
 
@@ -36,13 +38,18 @@ fn remove_dead(code: &mut [Inst], count: usize) {
     }
 }
 
-/// A register that a loop uses but did not define lives to the end of that loop.
-fn lives(code: &[Inst], count: usize) -> Vec<Life> {
+/// The position of each loop's `Repeat`, by the label at its top.
+pub(super) fn loop_ends(code: &[Inst]) -> FxHashMap<Label, usize> {
     let repeats = code.iter().enumerate().filter_map(|(position, inst)| match inst.op {
         Opcode::Repeat(top) => Some((top, position)),
         _ => None,
     });
-    let ends: FxHashMap<Label, usize> = repeats.collect();
+    repeats.collect()
+}
+
+/// A register that a loop uses but did not define lives to the end of that loop.
+fn lives(code: &[Inst], count: usize) -> Vec<Life> {
+    let ends = loop_ends(code);
     let mut lives = vec![Life { first: usize::MAX, last: 0, writes: 0 }; count];
     let mut loops: Vec<(usize, usize)> = Vec::new();
     for (position, inst) in code.iter().enumerate() {
@@ -64,7 +71,7 @@ fn lives(code: &[Inst], count: usize) -> Vec<Life> {
 
 /// Uses the source of a copy in its stead, where neither changes while the copy lives.
 fn propagate_copies(code: &mut [Inst], lives: &mut [Life]) {
-    let mut sources: Vec<Reg> = (0..lives.len()).map(Reg::local).collect();
+    let mut sources: Vec<Option<Reg>> = vec![None; lives.len()];
     let mut next_writes = vec![usize::MAX; lives.len()];
     for (position, inst) in code.iter_mut().enumerate().rev() {
         if let (Opcode::Copy, &[copy], &[source]) = (&inst.op, &inst.outputs[..], &inst.inputs[..])
@@ -72,14 +79,16 @@ fn propagate_copies(code: &mut [Inst], lives: &mut [Life]) {
             && locals(&[source]).all(|source| next_writes[source] > last)
         {
             locals(&[source]).for_each(|source| lives[source].last = lives[source].last.max(last));
-            sources[copy.index()] = source;
+            sources[copy.index()] = Some(source);
             inst.erase();
         }
         locals(&inst.outputs).for_each(|reg| next_writes[reg] = position);
     }
     for input in code.iter_mut().flat_map(|inst| &mut inst.inputs) {
-        while !input.is_constant() && sources[input.index()] != *input {
-            *input = sources[input.index()];
+        while !input.is_constant()
+            && let Some(source) = sources[input.index()]
+        {
+            *input = source;
         }
     }
 }
@@ -97,7 +106,7 @@ fn assign(code: &mut [Inst], lives: &[Life]) -> usize {
         for reg in inst.inputs.iter_mut().chain(&mut inst.outputs).filter(|reg| !reg.is_constant()) {
             let home = *homes[reg.index()].get_or_insert_with(|| free.pop().unwrap_or(count));
             count = count.max(home + 1);
-            *reg = Reg::local(home);
+            *reg = Reg::local(home).with_uniformity(reg.is_uniform());
         }
     }
     count

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::allocate;
 use crate::code::{Calculation, Function, Inst, Label, Opcode, Operation, Reg, Wait, Words, word_count};
-use crate::machine::arithmetic::SELECT;
+use crate::machine::arithmetic::{SELECT, constant_division};
 
 /// A point ahead where lanes can wait for the others. Targets are joined in the reverse order of their opening.
 #[derive(Clone, Copy, Debug, Default)]
@@ -82,9 +82,17 @@ impl Assembler {
 
     /// Adds an instruction with this many new registers as its outputs.
     pub fn emit(&mut self, op: Opcode, inputs: &[Reg], outputs: usize) -> Words {
-        let outputs: Words = (self.known.len()..).take(outputs).map(Reg::local).collect();
+        let is_pure = op.is_pure();
+        self.emit_with(op, inputs, outputs, is_pure)
+    }
+
+    /// `is_impersonal` says that lanes with the same inputs get the same outputs.
+    pub fn emit_with(&mut self, op: Opcode, inputs: &[Reg], outputs: usize, is_impersonal: bool) -> Words {
+        let is_uniform = is_impersonal && inputs.iter().all(|input| input.is_uniform());
+        let output = |index| Reg::local(index).with_uniformity(is_uniform);
+        let outputs: Words = (self.known.len()..).take(outputs).map(output).collect();
         self.known.resize(self.known.len() + outputs.len(), None);
-        self.code.push(Inst { op, outputs: outputs.clone(), inputs: inputs.into(), span: self.span });
+        self.code.push(Inst::new(op, outputs.clone(), inputs.into(), self.span));
         outputs
     }
 
@@ -92,9 +100,10 @@ impl Assembler {
         self.emit(op, inputs, 1)[0]
     }
 
-    /// A register that may be assigned. It is only ever read through [`read`](Self::read).
-    pub fn variable(&mut self, initial: Reg) -> Reg {
-        let variable = self.emit_word(Opcode::Copy, &[initial]);
+    /// A register that may be assigned. It is only ever read through [`read`](Self::read). `is_in_step` says
+    /// that all the lanes that will read it change it together, and in the same way.
+    pub fn variable(&mut self, initial: Reg, is_in_step: bool) -> Reg {
+        let variable = self.emit_with(Opcode::Copy, &[initial], 1, is_in_step)[0];
         self.remember_write(variable, initial);
         variable
     }
@@ -114,7 +123,7 @@ impl Assembler {
             Some((position, mask_changes)) if mask_changes == self.mask_changes => self.code[position].erase(),
             _ => Opcode::Assign,
         };
-        self.code.push(Inst { op, outputs: smallvec![variable], inputs: smallvec![value], span: self.span });
+        self.code.push(Inst::new(op, smallvec![variable], smallvec![value], self.span));
         self.remember_write(variable, value);
     }
 
@@ -165,6 +174,16 @@ impl Assembler {
             (Multiply, _) if constant.is_power_of_two() => self.with_constant(ShiftLeft, left, constant.ilog2()),
             (Divide, _) if is_unsigned_power => self.with_constant(ShiftRight, left, constant.ilog2()),
             (Remainder, _) if is_unsigned_power => self.with_constant(And, left, constant - 1),
+            (Divide, 2..0x8000_0000) => {
+                let (kernel, factors) = constant_division(scalar, constant);
+                let [multiplier, shift] = factors.map(|factor| self.constant(factor));
+                self.emit_word(Opcode::Kernel(kernel), &[left, multiplier, shift])
+            }
+            (Remainder, 2..0x8000_0000) => {
+                let quotient = self.reduce(Divide, scalar, left, right)?;
+                let whole = self.binary(Multiply, quotient, right);
+                self.binary(Subtract, left, whole)
+            }
             _ => return None,
         })
     }

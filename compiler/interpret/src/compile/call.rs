@@ -9,6 +9,7 @@ use slangpad_source::Span;
 
 use super::assembler::Target;
 use super::control::Exits;
+use super::counters::counters;
 use super::{Binding, Compiled, Compiler, Data, Frame, Location, Place, Shared};
 use crate::code::{Builtin, Opcode};
 
@@ -24,6 +25,7 @@ pub(super) struct Summary {
     returns_early: bool,
     /// The places whose address is taken, which may be one past the end of an array.
     pub pointed_at: FxHashSet<Value>,
+    pub counters: FxHashSet<Value>,
 }
 
 /// One compilation of a function's body.
@@ -45,7 +47,8 @@ impl Summary {
     fn new(function: &Function) -> Self {
         let last_return =
             function[function.body].last().copied().filter(|&it| matches!(function[it].op, Op::Return(_)));
-        let mut summary = Self { last_return, returns_early: false, pointed_at: FxHashSet::default() };
+        let mut summary =
+            Self { last_return, returns_early: false, pointed_at: FxHashSet::default(), counters: counters(function) };
         function.walk(function.body, &mut |value, inst| match inst.op {
             Op::Return(_) => summary.returns_early |= Some(value) != last_return,
             Op::AddressOf(place) => summary.pointed_at.extend([place]),

@@ -42,7 +42,9 @@ impl Compiler<'_, '_> {
             return Ok(place);
         }
         let initial = if let Some(Data::Words(words)) = initial { words } else { self.zero(ty) };
-        let registers = initial.into_iter().map(|word| self.code.variable(word)).collect();
+        let is_counter = id.is_some_and(|(_, variable)| self.instance.summary.counters.contains(&variable))
+            && initial.iter().all(|word| word.is_uniform());
+        let registers = initial.into_iter().map(|word| self.code.variable(word, is_counter)).collect();
         Ok(Place::Registers { variable: id, ty, choices: vec![(self.code.constant(1), registers)] })
     }
 
@@ -99,7 +101,7 @@ impl Compiler<'_, '_> {
         if self.options.check {
             self.code.emit(Opcode::Bound, &[index, count], 0);
         }
-        Location { offset: self.code.emit_word(Opcode::Element { stride }, &[first.offset, index, count]), ..first }
+        Location { offset: self.code.emit_word(Opcode::Element { stride }, &[index, first.offset, count]), ..first }
     }
 
     /// A field, an element, a row or a component of a `whole`. Without `bounded`, an array's length is not heeded.
@@ -208,11 +210,13 @@ impl Compiler<'_, '_> {
     /// `None` for a type that is not held in registers.
     pub(super) fn load_words(&mut self, at: Location) -> Option<Words> {
         let leaves = self.leaves_at(at.part)?;
+        // The checker must see each thread's access.
+        let is_common = !self.options.check && self.code.value_of(at.segment).is_some_and(|it| it != memory::PRIVATE);
         let load = |leaf: Leaf| {
             let access = Access { displacement: leaf.offset, width: leaf.width };
             let word = match self.known_word(at, access) {
                 Some(word) => self.code.constant(word),
-                None => self.code.emit_word(Opcode::Load(access), &[at.offset, at.segment]),
+                None => self.code.emit_with(Opcode::Load(access), &[at.offset, at.segment], 1, is_common)[0],
             };
             if leaf.is_bool { self.code.convert(&[word], Scalar::U8, Scalar::Bool)[0] } else { word }
         };
@@ -261,7 +265,7 @@ impl Compiler<'_, '_> {
                 let footprint = shapes.memory.of(&shapes.types, to.part.ty);
                 let op = Opcode::Move { size: footprint.size, width: footprint.align.min(4) };
                 let addresses = [self.pointer(to), self.pointer(from)].concat();
-                self.code.emit(op, &addresses, 0);
+                self.code.emit(op, &addresses, 1);
             }
             // An element of an array that has none.
             (Place::Registers { .. }, Data::Stored(_)) => {}

@@ -4,10 +4,12 @@
 use slangpad_ir::{BinaryOp, Literal, Scalar, UnaryOp, evaluate};
 use smallvec::SmallVec;
 
-use super::Lanes;
+use super::lanes::{Lanes, WAVE, mask_of};
 use crate::code::{Calculation, Inst, Kernel, Operation, word_count};
 
 const SIGN: u32 = 1 << 31;
+/// The least `float` whose last place is 1. Adding it rounds a smaller one to a whole number.
+const WHOLE: f32 = (1 << 23) as f32;
 
 /// `(condition, accept, reject)`
 pub const SELECT: Kernel = |lanes, inst| lanes.map(inst, |[test, a, b]| if test != 0 { a } else { b });
@@ -158,12 +160,12 @@ fn binary(op: BinaryOp, scalar: Scalar) -> Option<Kernel> {
     })
 }
 
-/// Baseline vector units shift every lane by the same amount, so a constant amount gets a loop of its own.
+/// Baseline vector units shift every lane by the same amount, so a uniform amount gets a loop of its own.
 #[inline(always)]
 fn shift<T: Word>(lanes: &mut Lanes, inst: &Inst, apply: impl Fn(T, u32) -> T) {
-    if inst.inputs[1].is_constant() {
+    if inst.inputs[1].is_uniform() {
         let amount = lanes.row(inst.inputs[1], 0)[0];
-        lanes.map(inst, |[a]| apply(T::from_word(a), amount).to_word());
+        lanes.map(inst, move |[a]| apply(T::from_word(a), amount).to_word());
     } else {
         lanes.map(inst, |[a, amount]| apply(T::from_word(a), amount).to_word());
     }
@@ -177,6 +179,26 @@ fn divide<const SIGNED: bool>(lanes: &mut Lanes, inst: &Inst, finish: impl Fn(u3
     lanes.map(inst, |[a, b]| if b == 0 { u32::MAX } else { finish(a, b, truncate(widen(a) / widen(b))) });
 }
 
+/// The kernel `(dividend, multiplier, shift)` and its two constants for a divisor from 2 to `i32::MAX`, by Granlund and
+/// Montgomery's multiplication with a reciprocal that is rounded up.
+pub fn constant_division(scalar: Scalar, divisor: u32) -> (Kernel, [u32; 2]) {
+    let bits = (divisor - 1).ilog2() + 1;
+    let multiplier = (((1u64 << bits) - u64::from(divisor)) << 32) / u64::from(divisor) + 1;
+    let kernel: Kernel = if scalar.is_signed() { multiply_reciprocal::<true> } else { multiply_reciprocal::<false> };
+    (kernel, [multiplier as u32, bits - 1])
+}
+
+fn multiply_reciprocal<const SIGNED: bool>(lanes: &mut Lanes, inst: &Inst) {
+    let [multiplier, shift] = [1, 2].map(|input| lanes.row(inst.inputs[input], 0)[0]);
+    lanes.map(inst, move |[dividend]| {
+        let sign = if SIGNED { (dividend.cast_signed() >> 31).cast_unsigned() } else { 0 };
+        let signed = |word: u32| (word ^ sign).wrapping_sub(sign);
+        let magnitude = signed(dividend);
+        let high = ((u64::from(magnitude) * u64::from(multiplier)) >> 32) as u32;
+        signed((high + (magnitude - high) / 2).wrapping_shr(shift))
+    });
+}
+
 fn remainder(dividend: u32, divisor: u32, quotient: u32) -> u32 {
     dividend.wrapping_sub(divisor.wrapping_mul(quotient))
 }
@@ -184,16 +206,32 @@ fn remainder(dividend: u32, divisor: u32, quotient: u32) -> u32 {
 /// The low word of the whole part of a value below 2^51, in a form that vectorises, as `as` does not.
 #[inline(always)]
 fn truncate(value: f64) -> u32 {
-    const WHOLE: f64 = (1u64 << 52) as f64;
-    let nearest = value.abs() + WHOLE - WHOLE;
+    const WIDE_WHOLE: f64 = (1u64 << 52) as f64;
+    let nearest = value.abs() + WIDE_WHOLE - WIDE_WHOLE;
     let whole = if nearest > value.abs() { nearest - 1.0 } else { nearest };
-    (whole.copysign(value) + 1.5 * WHOLE).to_bits() as u32
+    (whole.copysign(value) + 1.5 * WIDE_WHOLE).to_bits() as u32
 }
 
-/// As `as` does, for an integer type with these limits.
+/// Converts floats to integers as `exact` does, by additions that vectorise where the active lanes are all small.
 #[inline(always)]
-fn saturate(value: f32, low: f64, high: f64) -> u32 {
-    truncate(if value.is_nan() { 0.0 } else { f64::from(value).clamp(low, high) })
+fn to_integer<const SIGNED: bool>(lanes: &mut Lanes, inst: &Inst, exact: impl Fn(f32) -> u32) {
+    lanes.map_rows(
+        inst,
+        #[inline(always)]
+        move |[row], active| {
+            if active & mask_of(row, |word| word & !SIGN >= WHOLE.to_bits()) != 0 {
+                return row.map(|word| exact(f32::from_bits(word)));
+            }
+            let mut integers = [0; WAVE];
+            for (integer, &word) in integers.iter_mut().zip(row) {
+                let (magnitude, sign) = (f32::from_bits(word & !SIGN), (word.cast_signed() >> 31).cast_unsigned());
+                let nearest = magnitude + WHOLE;
+                let whole = nearest.to_bits().wrapping_sub(WHOLE.to_bits() + u32::from(nearest - WHOLE > magnitude));
+                *integer = if SIGNED { (whole ^ sign).wrapping_sub(sign) } else { whole & !sign };
+            }
+            integers
+        },
+    );
 }
 
 fn convert(from: Scalar, to: Scalar) -> Option<Kernel> {
@@ -201,8 +239,8 @@ fn convert(from: Scalar, to: Scalar) -> Option<Kernel> {
     Some(match (from, to) {
         (I32 | Bool | U8 | U16, F32) => kernel!(i32, |a| a as f32),
         (U32, F32) => kernel!(u32, |a| a as f32),
-        (F32, I32) => kernel!(f32, |a| saturate(a, i32::MIN.into(), i32::MAX.into())),
-        (F32, U32) => kernel!(f32, |a| saturate(a, 0.0, u32::MAX.into())),
+        (F32, I32) => |lanes, inst| to_integer::<true>(lanes, inst, |a| (a as i32).cast_unsigned()),
+        (F32, U32) => |lanes, inst| to_integer::<false>(lanes, inst, |a| a as u32),
         (I8 | U8 | I32 | U32, Bool) => kernel!(u32, |a| a != 0),
         _ => return None,
     })
@@ -223,6 +261,8 @@ fn maths(name: &str, scalar: Scalar) -> Option<Kernel> {
         ("max", U32) => kernel!(u32, |a, b| a.max(b)),
         ("clamp", F32) => kernel!(f32, |a, low, high| a.max(low).min(high)),
         ("clamp", I32) => kernel!(i32, |a, low, high| a.max(low).min(high)),
+        ("clamp", U32) => kernel!(u32, |a, low, high| a.max(low).min(high)),
+        ("step", F32) => kernel!(f32, |edge, a| if a >= edge { 1.0f32 } else { 0.0 }),
         ("saturate", F32) => kernel!(f32, |a| if a > 0.0 { a.min(1.0) } else { 0.0 }),
         ("floor", F32) => kernel!(f32, |a| floor(a)),
         ("ceil", F32) => kernel!(f32, |a| -floor(-a)),
@@ -233,6 +273,11 @@ fn maths(name: &str, scalar: Scalar) -> Option<Kernel> {
         ("cos", F32) => kernel!(map_active, f32, |a| libm::cosf(a)),
         ("exp", F32) => kernel!(map_active, f32, |a| libm::expf(a)),
         ("log", F32) => kernel!(map_active, f32, |a| libm::logf(a)),
+        ("exp2", F32) => kernel!(map_active, f32, |a| libm::exp2f(a)),
+        ("log2", F32) => kernel!(map_active, f32, |a| libm::log2f(a)),
+        ("tan", F32) => kernel!(map_active, f32, |a| libm::tanf(a)),
+        ("tanh", F32) => kernel!(map_active, f32, |a| libm::tanhf(a)),
+        ("atan2", F32) => kernel!(map_active, f32, |a, b| libm::atan2f(a, b)),
         ("pow", F32) => kernel!(map_active, f32, |a, b| libm::powf(a, b)),
         _ => return None,
     })
@@ -241,7 +286,6 @@ fn maths(name: &str, scalar: Scalar) -> Option<Kernel> {
 /// `f32::floor` in a form that vectorises without a rounding instruction.
 #[inline(always)]
 fn floor(value: f32) -> f32 {
-    const WHOLE: f32 = (1 << 23) as f32;
     let nearest = if value.abs() < WHOLE { (value.abs() + WHOLE - WHOLE).copysign(value) } else { value };
     if nearest > value { nearest - 1.0 } else { nearest }
 }
@@ -252,7 +296,6 @@ mod tests {
 
     use super::*;
     use crate::code::{Opcode, Reg};
-    use crate::machine::WAVE;
 
     fn edge_cases(scalar: Scalar) -> Vec<Literal> {
         let floats = [0.0, 0.5, 1.0, 2.5, 0.3, 31.0, 33.0, 8388607.5, 3e9, 1e30, f64::INFINITY, f64::NAN];
@@ -288,6 +331,27 @@ mod tests {
     }
 
     #[test]
+    fn division_by_a_constant_is_exact() {
+        for (scalar, divisor) in [Scalar::I32, Scalar::U32].into_iter().flat_map(|scalar| {
+            (2..300).chain([641, 1 << 30, (1 << 30) + 1, i32::MAX as u32]).map(move |it| (scalar, it))
+        }) {
+            let (kernel, factors) = constant_division(scalar, divisor);
+            let multiples = [divisor, divisor.wrapping_neg(), u32::MAX - u32::MAX % divisor, SIGN - SIGN % divisor];
+            let near = multiples.into_iter().flat_map(|it| [it, it.wrapping_sub(1)]);
+            let dividends: Vec<u32> = edge_cases(scalar).into_iter().map(|it| it.bits as u32).chain(near).collect();
+            let mut lanes = Lanes { rows: vec![Default::default(); 4], waves: 1, live: 1, ..Lanes::default() };
+            lanes.row_mut(Reg::local(0), 0).copy_from_slice(&dividends);
+            (1..).zip(factors).for_each(|(reg, factor)| lanes.row_mut(Reg::local(reg), 0).fill(factor));
+            let [inputs, outputs] = [0..3, 3..4].map(|regs| regs.map(Reg::local).collect());
+            kernel(&mut lanes, &Inst::new(Opcode::Nop, outputs, inputs, Default::default()));
+            for (&dividend, &found) in dividends.iter().zip(lanes.row(Reg::local(3), 0)) {
+                let [a, b] = [dividend, divisor].map(|word| Literal::from_bits(scalar, word.into()));
+                assert_eq!(u64::from(found), evaluate::binary(BinaryOp::Divide, a, b).bits, "{a:?} / {divisor}");
+            }
+        }
+    }
+
+    #[test]
     fn every_kernel_agrees_with_the_general_meaning() {
         let kernels: Vec<_> = calculations().into_iter().filter_map(|it| Some((it.kernel()?, it))).collect();
         assert!(kernels.len() > 90);
@@ -295,9 +359,10 @@ mod tests {
             let (values, size) = (edge_cases(calculation.operands[0]), word_count(calculation.operands[0]));
             let inputs = (0..size * calculation.operands.len()).map(Reg::local).collect();
             let outputs = (6..6 + word_count(calculation.result)).map(Reg::local).collect();
-            let inst = Inst { op: Opcode::Nop, inputs, outputs, span: Default::default() };
+            let inst = Inst::new(Opcode::Nop, outputs, inputs, Default::default());
             let waves = values.len().pow(2) / WAVE;
-            let mut lanes = Lanes { rows: vec![[0; WAVE]; 8 * waves], waves, active: [!0; _], ..Lanes::default() };
+            let mut lanes =
+                Lanes { rows: vec![Default::default(); 8 * (waves + 1)], waves, active: [!0; _], ..Lanes::default() };
             lanes.update_live();
             let operands = |lane: usize| [lane, lane / values.len(), lane * 7 / 5].map(|at| values[at % values.len()]);
             for lane in lanes.active_lanes() {

@@ -7,9 +7,11 @@ use slangpad_launch::Thread;
 use super::lanes::{MAX_WAVES, Row, WAVE};
 use crate::code::Program;
 
-/// Lanes in a batch of small groups: enough to amortise decoding, few enough for registers to stay in cache.
-const LANES: usize = 256;
-/// Small groups are batched only while their private memory stays under this many bytes.
+/// A batch has as many lanes as it can, to amortise decoding, but is cut down as far as this to leave `BATCHES` for the
+/// cores to share.
+const FEWEST_LANES: u64 = 256;
+const BATCHES: u64 = 16;
+/// Small groups are batched only while their registers and private memory stay under this many bytes.
 const PRIVATE_BYTES: usize = 4 << 20;
 
 #[derive(Debug, Default)]
@@ -44,7 +46,9 @@ impl Batch {
         let [width, height, depth] = program.group_size.map(|side| side as usize);
         let threads = width * height * depth;
         let pitch = if program.features.waves { threads.next_multiple_of(WAVE) } else { threads };
-        let lanes = LANES.min(PRIVATE_BYTES / program.functions[0].frame.max(1) as usize);
+        let share = group_count(grid).saturating_mul(pitch as u64) / BATCHES;
+        let bytes = program.functions[0].frame as usize + 4 * program.functions[0].registers;
+        let lanes = (share.clamp(FEWEST_LANES, (MAX_WAVES * WAVE) as u64) as usize).min(PRIVATE_BYTES / bytes.max(1));
         let capacity = group_count(grid).min((lanes / pitch) as u64).max(1) as usize;
         let waves = (capacity * pitch).div_ceil(WAVE);
         let rows = |of: &dyn Fn(usize) -> usize| -> Vec<Row> {

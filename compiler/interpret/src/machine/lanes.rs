@@ -12,6 +12,22 @@ pub const MAX_WAVES: usize = 32;
 /// One register of one wave.
 pub type Row = [u32; WAVE];
 
+/// A row that no vector load splits between cache lines.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub struct Aligned(pub Row);
+
+/// All ones or all zeros for each of four lanes, by their four bits of a mask. From comparisons, the host compiler
+/// would make masked stores, which are very slow on AMD's processors.
+static QUAD_SELECTORS: [[u32; 4]; 16] = {
+    let (mut selectors, mut at) = ([[0; 4]; 16], 0);
+    while at < 64 {
+        selectors[at / 4][at % 4] = ((at as u32 / 4) >> (at % 4) & 1).wrapping_neg();
+        at += 1;
+    }
+    selectors
+};
+
 const LANE_BITS: Row = {
     let (mut bits, mut lane) = ([0; WAVE], 0);
     while lane < WAVE {
@@ -59,10 +75,9 @@ pub fn blend(to: &mut Row, from: &Row, mask: u32) {
         *to = *from;
         return;
     }
-    let bits = *lane_bits();
-    for lane in 0..WAVE {
-        let kept = u32::from(mask & bits[lane] == 0).wrapping_neg();
-        to[lane] = to[lane] & kept | from[lane] & !kept;
+    for (quad, (to, from)) in to.as_chunks_mut::<4>().0.iter_mut().zip(from.as_chunks::<4>().0).enumerate() {
+        let selector = QUAD_SELECTORS[(mask >> (4 * quad)) as usize % 16];
+        *to = from_fn(|lane| to[lane] ^ (to[lane] ^ from[lane]) & selector[lane]);
     }
 }
 
@@ -72,16 +87,16 @@ pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// Where a register's rows are. All waves share the one row of a constant.
+/// Where a register's rows are. All waves share the one row of a uniform register.
 #[derive(Clone, Copy)]
-struct Rows {
+pub(super) struct Rows {
     first: usize,
     spread: usize,
 }
 
 impl Rows {
     #[inline(always)]
-    fn at(self, wave: usize) -> usize {
+    pub fn at(self, wave: usize) -> usize {
         self.first + (wave & self.spread)
     }
 }
@@ -89,7 +104,7 @@ impl Rows {
 #[derive(Debug, Default)]
 pub struct Lanes {
     /// The constants, then a window of registers for each function that is being called.
-    pub rows: Vec<Row>,
+    pub rows: Vec<Aligned>,
     /// Where the current function's window starts.
     pub window: usize,
     pub waves: usize,
@@ -100,23 +115,28 @@ pub struct Lanes {
 }
 
 impl Lanes {
+    /// Rows from one register, or one word of private memory, to the next. It is odd, so that a wave's rows do not all
+    /// fall in one set of the cache.
     #[inline(always)]
-    fn locate(&self, reg: Reg) -> Rows {
-        match reg.is_constant() {
-            true => Rows { first: reg.index(), spread: 0 },
-            false => Rows { first: self.window + reg.index() * self.waves, spread: usize::MAX },
-        }
+    pub fn pitch(&self) -> usize {
+        self.waves | 1
+    }
+
+    #[inline(always)]
+    pub(super) fn locate(&self, reg: Reg) -> Rows {
+        let first = if reg.is_constant() { reg.index() } else { self.window + reg.index() * self.pitch() };
+        Rows { first, spread: if reg.is_uniform() { 0 } else { usize::MAX } }
     }
 
     #[inline(always)]
     pub fn row(&self, reg: Reg, wave: usize) -> &Row {
-        &self.rows[self.locate(reg).at(wave)]
+        &self.rows[self.locate(reg).at(wave)].0
     }
 
     #[inline(always)]
     pub fn row_mut(&mut self, reg: Reg, wave: usize) -> &mut Row {
         let index = self.locate(reg).at(wave);
-        &mut self.rows[index]
+        &mut self.rows[index].0
     }
 
     /// One lane of a scalar in one or two registers. A lane counts from the start of the batch.
@@ -151,7 +171,7 @@ impl Lanes {
     /// Computes an instruction's output from its `N` inputs, a wave at a time, given the wave's active mask.
     #[inline(always)]
     pub fn map_rows<const N: usize>(&mut self, inst: &Inst, compute: impl Fn([&Row; N], u32) -> Row) {
-        let (inputs, output) = (&inst.inputs[..N], self.locate(inst.outputs[0]).first);
+        let (inputs, output) = (&inst.inputs[..N], self.locate(inst.outputs[0]));
         let inputs: [Rows; N] = from_fn(|input| self.locate(inputs[input]));
         let rows = self.rows.as_mut_slice();
         let (live, active) = (self.live, &self.active);
@@ -159,7 +179,7 @@ impl Lanes {
             #[inline(always)]
             move || {
                 for wave in Ones(live) {
-                    rows[output + wave] = compute(from_fn(|input| &rows[inputs[input].at(wave)]), active[wave]);
+                    rows[output.at(wave)].0 = compute(from_fn(|input| &rows[inputs[input].at(wave)].0), active[wave]);
                 }
             },
         );
@@ -171,7 +191,7 @@ impl Lanes {
         self.map_rows::<N>(
             inst,
             #[inline(always)]
-            |inputs, _| {
+            move |inputs, _| {
                 let mut output = [0; WAVE];
                 for (lane, word) in output.iter_mut().enumerate() {
                     *word = compute(from_fn(|input| inputs[input][lane]));
@@ -213,7 +233,7 @@ impl Lanes {
             move || {
                 for wave in Ones(live) {
                     if let Ok([to, from]) = rows.get_disjoint_mut([to.at(wave), from.at(wave)]) {
-                        blend(to, from, active[wave]);
+                        blend(&mut to.0, &from.0, active[wave]);
                     }
                 }
             },
@@ -222,12 +242,15 @@ impl Lanes {
 
     /// Moves the lanes where `condition` is false from the active mask to `waiting`.
     pub fn branch(&mut self, condition: Reg, waiting: &mut [u32]) {
+        if condition.is_uniform() && self.row(condition, 0)[0] != 0 {
+            return;
+        }
         let condition = self.locate(condition);
         vectorized(
             #[inline(always)]
             move || {
                 for wave in Ones(self.live) {
-                    let leaving = self.active[wave] & mask_of(&self.rows[condition.at(wave)], |word| word == 0);
+                    let leaving = self.active[wave] & mask_of(&self.rows[condition.at(wave)].0, |word| word == 0);
                     waiting[wave] |= leaving;
                     self.active[wave] &= !leaving;
                     self.live &= !(u32::from(self.active[wave] == 0) << wave);

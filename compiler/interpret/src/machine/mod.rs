@@ -4,6 +4,7 @@
 mod access;
 pub mod arithmetic;
 mod batch;
+mod direct;
 mod lanes;
 mod output;
 pub mod texture;
@@ -12,11 +13,12 @@ use slangpad_launch::printf::Printed;
 use slangpad_launch::{Report, ReportKind, Site};
 use slangpad_source::Span;
 
+use self::access::Addresses;
 pub use self::batch::{Batch, group_count};
+use self::lanes::{Aligned, Ones, mask_of};
 pub use self::lanes::{Lanes, WAVE};
-use self::lanes::{Ones, Row, mask_of};
 pub use self::output::{Trace, TraceStep};
-use crate::checker::Checker;
+use crate::checker::{Checker, Intent};
 use crate::code::{Builtin, Function, Inst, Opcode, Program, Wait};
 use crate::memory::{Memory, Segment};
 use crate::{Options, limits};
@@ -41,7 +43,7 @@ pub struct Machine {
     /// The mask of each wave for each slot.
     waiting: Vec<u32>,
     /// Each word of the threads' own memory has a row for each wave.
-    private: Vec<Row>,
+    private: Vec<Aligned>,
     shared: Segment,
     /// `None` between batches.
     current: Option<Activation>,
@@ -66,7 +68,7 @@ impl Machine {
         self.batch = Batch::new(program, grid);
         self.lanes.waves = self.batch.waves();
         self.lanes.rows.clear();
-        self.lanes.rows.extend(program.constants.iter().map(|&constant| [constant; WAVE]));
+        self.lanes.rows.extend(program.constants.iter().map(|&constant| Aligned([constant; WAVE])));
         self.waiting.clear();
         self.private.clear();
         self.callers.clear();
@@ -102,13 +104,16 @@ impl Machine {
         let Some(mut at) = self.current.take() else { return Ok(()) };
         let mut code = program.functions[at.function].code.as_slice();
         let attention = pause.min(self.step_limit - self.step_limit / 8);
+        let mut live_waves = u64::from(self.lanes.live.count_ones());
         while let Some(inst) = code.get(at.position) {
             at.position += 1;
-            self.steps += u64::from(self.lanes.live.count_ones());
+            self.steps += live_waves;
             match inst.op {
+                _ if inst.is_uniform => self.execute_once(memory, inst)?,
                 Opcode::Kernel(kernel) => kernel(&mut self.lanes, inst),
                 Opcode::Branch(wait) | Opcode::Park(wait) | Opcode::Join(wait) => {
                     self.regroup(inst, at.slots, wait);
+                    live_waves = self.lanes.live.count_ones().into();
                     if self.lanes.live == 0 {
                         at.position = wait.skip as usize;
                     }
@@ -133,9 +138,26 @@ impl Machine {
         Ok(())
     }
 
+    /// Lets one active lane work out what is the same for all.
+    fn execute_once(&mut self, memory: &Memory, inst: &Inst) -> Result<(), Fault> {
+        let live = self.lanes.live;
+        let Some(wave) = Ones(live).next() else { return Ok(()) };
+        let active = self.lanes.active[wave];
+        let lane = active.trailing_zeros() as usize % WAVE;
+        (self.lanes.live, self.lanes.active[wave]) = (1 << wave, 1 << lane);
+        let outcome = self.execute(memory, inst);
+        (self.lanes.live, self.lanes.active[wave]) = (live, active);
+        for &output in &inst.outputs {
+            let row = self.lanes.row_mut(output, wave);
+            *row = [row[lane]; WAVE];
+        }
+        outcome
+    }
+
     /// An instruction that does not move through the code.
     fn execute(&mut self, memory: &Memory, inst: &Inst) -> Result<(), Fault> {
         match &inst.op {
+            Opcode::Kernel(kernel) => kernel(&mut self.lanes, inst),
             Opcode::Copy => self.lanes.map_rows(inst, |[row], _| *row),
             Opcode::Assign => self.lanes.assign(inst),
             Opcode::Ballot => self.lanes.map_rows(inst, |[condition, masks], active| {
@@ -149,8 +171,10 @@ impl Machine {
             }
             &Opcode::Element { stride } => self.element(inst, stride),
             Opcode::Bound => self.check_bound(inst),
-            &Opcode::Load(access) => self.load(memory, inst, access)?,
-            &Opcode::Store(access) => self.store(memory, inst, access)?,
+            &Opcode::Load(access) => {
+                self.load(memory, Addresses::new(inst, 0, access), inst.outputs[0], Intent::Read)?
+            }
+            &Opcode::Store(access) => self.store(memory, Addresses::new(inst, 0, access), inst.inputs[2])?,
             &Opcode::Move { size, width } => self.copy_memory(memory, inst, size, width)?,
             &Opcode::Atomic(op, scalar) => self.atomic(memory, inst, op, scalar)?,
             &Opcode::Texture(op, scalar) => self.texture(memory, inst, op, scalar)?,
@@ -196,11 +220,11 @@ impl Machine {
                 let next = Activation {
                     function: function as usize,
                     position: 0,
-                    window: at.window + caller.registers * self.lanes.waves,
+                    window: at.window + caller.registers * self.lanes.pitch(),
                     slots: at.slots + caller.slots,
                     frame: at.frame + frame,
                 };
-                let bytes = (next.window + next.frame as usize / 4 * self.lanes.waves) * size_of::<Row>();
+                let bytes = (next.window + next.frame as usize / 4 * self.lanes.pitch()) * size_of::<Aligned>();
                 if self.callers.len() >= limits::CALL_DEPTH || bytes > limits::BATCH_BYTES {
                     let message = format!("ran out of stack, {} calls deep", self.callers.len());
                     return Err(self.fault(inst.span, self.first_lane(), &message));
@@ -215,10 +239,10 @@ impl Machine {
 
     /// Grows the stacks to hold a function.
     fn enter(&mut self, function: &Function, at: Activation) {
-        let waves = self.lanes.waves;
-        let grow = |rows: &mut Vec<Row>, size: usize| rows.resize(size.max(rows.len()), [0; WAVE]);
-        grow(&mut self.lanes.rows, at.window + function.registers * waves);
-        grow(&mut self.private, (at.frame + function.frame).div_ceil(4) as usize * waves);
+        let (waves, pitch) = (self.lanes.waves, self.lanes.pitch());
+        let grow = |rows: &mut Vec<Aligned>, size: usize| rows.resize(size.max(rows.len()), Aligned::default());
+        grow(&mut self.lanes.rows, at.window + function.registers * pitch);
+        grow(&mut self.private, (at.frame + function.frame).div_ceil(4) as usize * pitch);
         self.waiting.resize(self.waiting.len().max((at.slots + function.slots) * waves), 0);
         self.lanes.window = at.window;
     }
