@@ -35,7 +35,7 @@ export class Playground {
     return this.page.getByRole("region", { name: "Output", exact: true });
   }
   get results() {
-    return this.page.getByRole("region", { name: "Results" });
+    return this.page.getByRole("region", { name: "Results", exact: true });
   }
   get problems() {
     return this.page.getByRole("log", { name: "Problems" });

@@ -156,7 +156,6 @@ test("the browser accepts every example and lesson", async ({ page, pad, staticS
       staticSite,
     );
     await page.getByRole("button", { name: /^Run/ }).click();
-    await expect(pad.status).toContainText(/Ran on|Failed|did not run/);
-    expect(await pad.results.innerText(), path).toContain("Ran on WebGPU");
+    await expect(pad.results, path).toContainText("Ran on WebGPU");
   }
 });
