@@ -58,7 +58,9 @@ impl Dialect for Glsl<'_> {
             Type::Matrix { .. } => Some(Expr::atom(self.name_of(w, ty) + "(0.0)")),
             Type::Pointer { .. } => {
                 self.require_scalar(Scalar::U64);
-                Some(Expr::atom(self.name_of(w, ty) + "(0ul)"))
+                // glslang makes invalid SPIR-V of a constant struct that holds a null pointer, so this is no constant.
+                self.definitions.helper("slang_null", "uint64_t slang_null() { return 0ul; }");
+                Some(Expr::atom(self.name_of(w, ty) + "(slang_null())"))
             }
             Type::Atomic(inner) => Some(Expr::atom(self.name_of(w, inner) + "(0)")),
             _ => None,
