@@ -50,10 +50,9 @@ pub fn limit_inlining(module: &mut Module, travels: &dyn Fn(&Types, TypeId) -> b
             function.decorations.attributes.push(Attribute::new("noinline", Vec::new()));
         }
         let own = if function.decorations.has("noinline") { 1 } else { copies[id].max(1) };
-        let is_host = function.decorations.has("CudaHost");
         function.walk(function.body, &mut |value, inst| match inst.op {
             Op::Call { function: callee, .. } => copies[callee] = copies[callee].saturating_add(own),
-            Op::Primitive { primitive, .. } if !is_host && let Some(compact) = compact(types, primitive, inst.ty) => {
+            Op::Primitive { primitive, .. } if let Some(compact) = compact(types, primitive, inst.ty) => {
                 sines.push((id, value, compact));
                 sine_copies = sine_copies.saturating_add(own.saturating_mul(components(types, inst.ty)));
             }
