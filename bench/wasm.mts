@@ -36,7 +36,7 @@ interface Reference {
 
 const ENTRY_POINT = "computeMain";
 const COMPUTE_STAGE = 6;
-const EDITS = 15;
+const EDITS = 21;
 
 /** The one file under `folder` whose name ends so. */
 function find(folder: string, ending: string): string {

@@ -21,7 +21,7 @@ pub fn measure(programs: &[Program], slangpad: &Path, peers: &Path) -> Result<()
 }
 
 /// Milliseconds, and peak megabytes.
-fn run(command: &mut Command) -> Result<(f64, f64)> {
+pub fn run(command: &mut Command) -> Result<(f64, f64)> {
     let mut peak = 0;
     let milliseconds = median_milliseconds(|_| {
         let used = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;

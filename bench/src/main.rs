@@ -3,10 +3,12 @@
 mod cases;
 mod cold;
 mod cpu;
+mod editor;
 mod gpu;
 mod programs;
 mod ptx;
 mod reference;
+mod scaling;
 mod table;
 mod warm;
 mod wasm;
@@ -25,8 +27,11 @@ struct Args {
     /// The folder that holds slang/, cuda/ and slang-wasm/
     peers: PathBuf,
     /// What to measure
-    #[arg(long, value_delimiter = ',', default_value = "cold,warm,ptx,wasm,cpu,kernels,agreement")]
+    #[arg(long, value_delimiter = ',', default_value = "cold,scaling,warm,editor,ptx,wasm,cpu,kernels,agreement")]
     only: Vec<Measurement>,
+    /// Compile the files that this pattern matches, in place of the usual programs
+    #[arg(long)]
+    files: Option<String>,
     /// Only the programs whose names hold this text
     #[arg(long = "match", default_value = "")]
     pattern: String,
@@ -38,7 +43,9 @@ struct Args {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Measurement {
     Cold,
+    Scaling,
     Warm,
+    Editor,
     Ptx,
     Wasm,
     Cpu,
@@ -56,13 +63,26 @@ fn main() -> Result<()> {
     let peers = std::path::absolute(&args.peers)?;
     let scratch = tempfile::tempdir()?;
     let wants = |measurement| args.only.contains(&measurement);
-    let compiles = [Measurement::Cold, Measurement::Warm, Measurement::Ptx, Measurement::Wasm].into_iter().any(wants);
-    let programs = if compiles { programs::all(scratch.path(), &args.pattern)? } else { Vec::new() };
+    let compiles = [Measurement::Cold, Measurement::Warm, Measurement::Editor, Measurement::Ptx, Measurement::Wasm];
+    let programs = match compiles.into_iter().any(wants) {
+        true => programs::all(scratch.path(), args.files.as_deref(), &args.pattern)?,
+        false => Vec::new(),
+    };
 
-    // This comes first because a child's peak memory starts from that of its parent, which is still small.
+    // These come first because a child's peak memory starts from that of its parent, which is still small.
+    let slangpad = std::env::current_exe()?.with_file_name("slangpad");
+    if wants(Measurement::Cold) || wants(Measurement::Scaling) {
+        let build = ["build", "--release", "-p", "slangpad", "-p", "slangpad-bench"];
+        output(Command::new(env!("CARGO")).args(build).current_dir(ROOT))?;
+    }
     if wants(Measurement::Cold) {
-        output(Command::new(env!("CARGO")).args(["build", "--release", "-p", "slangpad"]).current_dir(ROOT))?;
-        cold::measure(&programs, &std::env::current_exe()?.with_file_name("slangpad"), &peers)?;
+        cold::measure(&programs, &slangpad, &peers)?;
+    }
+    if wants(Measurement::Scaling) {
+        scaling::measure(&slangpad, scratch.path())?;
+    }
+    if wants(Measurement::Editor) {
+        editor::measure(&programs)?;
     }
     if wants(Measurement::Warm) || wants(Measurement::Ptx) {
         let mut compilers = warm::Compilers::new(&peers)?;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 /// Sampling stops after this long, once there are `MIN_SAMPLES`.
-const PATIENCE: Duration = Duration::from_secs(1);
+const PATIENCE: Duration = Duration::from_millis(300);
 const MIN_SAMPLES: usize = 3;
 const MAX_SAMPLES: usize = 101;
 
@@ -45,6 +45,9 @@ impl<const N: usize> Table<N> {
         let mean =
             |column: usize| self.ratios.iter().map(|row| row[column].ln()).sum::<f64>() / self.ratios.len() as f64;
         let cells: [String; N] = std::array::from_fn(|column| format!(" | | {:.2}x |", mean(column).exp()));
-        println!("| geometric mean |{}", cells.concat());
+        println!("| geometric mean of {} |{}", self.ratios.len(), cells.concat());
+        let least = |column: usize| self.ratios.iter().map(|row| row[column]).fold(f64::INFINITY, f64::min);
+        let cells: [String; N] = std::array::from_fn(|column| format!(" | | {:.2}x |", least(column)));
+        println!("| least |{}", cells.concat());
     }
 }

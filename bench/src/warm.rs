@@ -39,8 +39,10 @@ impl Compilers {
                     eprintln!("The reference cannot take {} to {target}.", program.name);
                     continue;
                 };
-                let ours = median_milliseconds(|_| self.compile_edited(program, target).map(drop))?;
-                table.row(&format!("{}, {target}", program.name), [[theirs, ours]]);
+                match median_milliseconds(|_| self.compile_edited(program, target).map(drop)) {
+                    Ok(ours) => table.row(&format!("{}, {target}", program.name), [[theirs, ours]]),
+                    Err(error) => eprintln!("slangpad cannot take {} to {target}: {error}", program.name),
+                }
             }
         }
         table.finish();

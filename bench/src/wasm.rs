@@ -21,9 +21,15 @@ pub fn measure(programs: &[Program], root: &Path, peers: &Path) -> Result<()> {
     for program in programs.iter().filter(|program| program.text.lines().count() <= MAX_LINES) {
         let run = |compiler: &str, folder: &Path| -> Result<[f64; 2]> {
             let script = root.join("target/bench/wasm.mjs");
-            Ok(serde_json::from_str(&output(
-                Command::new("node").arg(script).arg(compiler).arg(folder).arg(&program.path),
-            )?)?)
+            let mut samples: [[f64; 2]; 3] = Default::default();
+            for sample in &mut samples {
+                let printed = output(Command::new("node").arg(&script).arg(compiler).arg(folder).arg(&program.path))?;
+                *sample = serde_json::from_str(&printed)?;
+            }
+            Ok([0, 1].map(|column| {
+                samples.sort_by(|a, b| a[column].total_cmp(&b[column]));
+                samples[1][column]
+            }))
         };
         let (theirs, ours) = (run("reference", &peers.join("slang-wasm"))?, run("slangpad", &package)?);
         table.row(&program.name, [[theirs[0], ours[0]], [theirs[1], ours[1]]]);
