@@ -112,8 +112,9 @@ impl Sources {
         if diagnostics.iter().any(|diagnostic| diagnostic.is_error() && is_preprocessors(diagnostic)) {
             diagnostics.retain(is_preprocessors);
         }
-        let rank = |span| self.user_file(span).map_or(2, |file| u8::from(file.name() == main));
-        diagnostics.sort_by_cached_key(|diagnostic| (rank(diagnostic.span), diagnostic.span.start));
+        let rank = |span| self.user_file(span).map_or(2, |file| usize::from(file.name() == main));
+        diagnostics.sort_by_cached_key(|diagnostic| diagnostic.span.start as usize);
+        diagnostics.sort_by_cached_key(|diagnostic| rank(diagnostic.span));
         diagnostics.dedup();
 
         let mut shown = Vec::new();

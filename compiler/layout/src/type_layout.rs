@@ -86,7 +86,7 @@ impl<'a> TypeLayouts<'a> {
         (layout.align, layout.stride) = (footprint.align, footprint.stride);
         layout.take(Kind::Uniform, footprint.size);
         // `slangc` lists an array's bytes first, and a struct's last.
-        layout.sizes.sort_by_key(|size| size.0 != Kind::Uniform);
+        layout.sizes.sort_by_cached_key(|size| usize::from(size.0 != Kind::Uniform));
         layout
     }
 

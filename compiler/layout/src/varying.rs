@@ -74,12 +74,10 @@ impl<'a> Varyings<'a> {
         // Those with a location come first, and the rest fill the gaps. Control points come before patch constants, so
         // that a hull and a domain shader agree.
         let mut order: Vec<_> = function.parameters.iter().enumerate().collect();
-        order.sort_by_key(|(_, parameter)| {
-            (
-                self.location(&parameter.decorations).is_none(),
-                stage == Stage::Domain && !types.is_resource(parameter.ty),
-            )
+        order.sort_by_cached_key(|(_, parameter)| {
+            usize::from(stage == Stage::Domain && !types.is_resource(parameter.ty))
         });
+        order.sort_by_cached_key(|(_, parameter)| usize::from(self.location(&parameter.decorations).is_none()));
         for (index, parameter) in order.into_iter().filter(|(_, parameter)| !is_uniform(types, stage, parameter)) {
             parameters[index] = Some(self.place(parameter.ty, &parameter.decorations, kinds(types, stage, parameter)));
         }

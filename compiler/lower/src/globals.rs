@@ -221,7 +221,7 @@ impl<'a> Lowerer<'_, 'a> {
         if self.globals.initializers.is_empty() {
             return;
         }
-        self.globals.initializers.sort_by_key(|(global, ..)| global.id);
+        self.globals.initializers.sort_by_cached_key(|(global, ..)| global.id.index());
         for index in 0..self.module.entry_points.len() {
             let entry = self.module.entry_points[index].function;
             let mut order = Vec::new();

@@ -1,8 +1,6 @@
 //! Makes CUDA code safe to run beside other users' memory: every index is checked, and nothing is read before it is
 //! written. The checks are macros that the launcher defines.
 
-use std::collections::BTreeSet;
-
 use slangpad_ir::primitive::{BufferOp, Kind};
 use slangpad_ir::{
     BufferKind, Builder, Function, FunctionId, GlobalId, GlobalKind, InlineText, Module, Op, Primitive, Rewrite,
@@ -42,14 +40,16 @@ pub fn guard(module: &mut Module) {
     }
 }
 
-fn shared_variables(module: &Module, entry_point: FunctionId) -> BTreeSet<GlobalId> {
-    let functions = module.reachable_from(vec![entry_point]).into_iter().map(|id| &module.functions[id]);
-    let ops = functions.flat_map(|function| function.live_values().into_iter().map(|value| &function[value].op));
-    ops.filter_map(|op| match *op {
-        Op::Global(global) if module.globals[global].kind == GlobalKind::GroupShared => Some(global),
-        _ => None,
-    })
-    .collect()
+fn shared_variables(module: &Module, entry_point: FunctionId) -> Vec<GlobalId> {
+    let mut is_used = module.globals.table(false);
+    for function in module.reachable_from(vec![entry_point]).into_iter().map(|id| &module.functions[id]) {
+        for value in function.live_values() {
+            if let Op::Global(global) = function[value].op {
+                is_used[global] = true;
+            }
+        }
+    }
+    module.globals.ids().filter(|&id| is_used[id] && module.globals[id].kind == GlobalKind::GroupShared).collect()
 }
 
 /// Whether [`guard`] is enough for `module`. It is not where the program can make an address or a handle of its own.

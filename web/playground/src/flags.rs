@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use slangpad_compiler::Options;
-use slangpad_web::{Answer, to_js};
+use slangpad_web_bindings::{Answer, to_js};
 use wasm_bindgen::prelude::*;
 
 /// Flags that the page sets itself, or that name a file to write. Each takes one value.

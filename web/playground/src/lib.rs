@@ -1,4 +1,4 @@
-//! The module that the page loads: all that `slangpad-web` exports, every target, and the CPU back end.
+//! The module that the page loads: the shared bindings, every target, and the CPU back end.
 
 mod flags;
 mod run;

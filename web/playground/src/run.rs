@@ -6,7 +6,7 @@ use slangpad_compiler::launch::{
     Adjustable, Backend, BufferRole, Frame, Input, Kernel, Plan, ResourceKind, RunResult, Thread,
 };
 use slangpad_compiler::{Compiled, Diagnostic, Message, Prepared, Program, RunOptions, Session, SourceLine, Sources};
-use slangpad_web::{Answer, COMPILER, from_js, to_js};
+use slangpad_web_bindings::{Answer, COMPILER, from_js, to_js};
 use wasm_bindgen::prelude::*;
 
 /// Interpreter steps in one slice: some tens of milliseconds.

@@ -40,11 +40,11 @@ impl Checker<'_> {
         let Question::Completions { typed, .. } = question else {
             return self.attribute_symbol(&written.name).into_iter().collect();
         };
-        let (qualifier, typed) = (&written.name[..written.qualifier], typed.to_lowercase());
+        let (qualifier, typed) = (&written.name[..written.qualifier], typed.to_ascii_lowercase());
         let declared =
             |name| str::strip_suffix(name, "Attribute").or_else(|| name.strip_prefix('[')?.strip_suffix(']'));
         let mut names: Vec<_> = self.names_in_scope().into_iter().filter_map(declared).collect();
-        let fits = |rest: &str| !rest.starts_with('_') && rest.to_lowercase().contains(&typed);
+        let fits = |rest: &str| !rest.starts_with('_') && rest.to_ascii_lowercase().contains(&typed);
         names.retain(|name| name.strip_prefix(qualifier).is_some_and(fits));
         let symbol = |name: &str| {
             let symbol = self.attribute_symbol(name)?;

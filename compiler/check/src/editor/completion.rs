@@ -31,20 +31,20 @@ impl<'a> Checker<'a> {
             // Those of a constant buffer itself are hardly ever wanted.
             Some(base) => self.owners(base).pop().map(|ty| self.member_names(ty)).unwrap_or_default(),
         };
-        let typed = typed.to_lowercase();
+        let typed = typed.to_ascii_lowercase();
         let mut seen = rustc_hash::FxHashSet::default();
         let is_offered =
             |name: &str| name.starts_with(char::is_alphabetic) || name.starts_with('_') && !name.starts_with("__");
-        names.retain(|name| is_offered(name) && name.to_lowercase().contains(&typed) && seen.insert(*name));
+        names.retain(|name| is_offered(name) && name.to_ascii_lowercase().contains(&typed) && seen.insert(*name));
         let (mut names, rest): (Vec<_>, Vec<_>) =
-            names.into_iter().partition(|name| name.to_lowercase().starts_with(&typed));
+            names.into_iter().partition(|name| name.to_ascii_lowercase().starts_with(&typed));
         names.extend(rest);
 
         let mut symbols = match base {
             Some(Term::Value(value)) => self.built_in_members(value.ty),
             _ => Vec::new(),
         };
-        symbols.retain(|symbol| symbol.name.to_lowercase().contains(&typed));
+        symbols.retain(|symbol| symbol.name.to_ascii_lowercase().contains(&typed));
         symbols.extend(names.into_iter().take(MOST).flat_map(|name| self.meanings(base, self.name(name), None)));
         symbols
     }

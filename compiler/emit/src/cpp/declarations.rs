@@ -177,7 +177,7 @@ fn globals_of(function: &Function) -> Vec<GlobalId> {
             }
         });
     });
-    globals.sort_unstable();
+    globals.sort_by_cached_key(|id| id.index());
     globals.dedup();
     globals
 }

@@ -33,6 +33,7 @@ use slangpad_passes::{
 use slangpad_source::{Diagnostic, Span};
 
 pub use self::entry::kernel_name;
+#[cfg(feature = "metal")]
 pub(crate) use self::reserved::KEYWORDS;
 use crate::writer::{Syntax, Text, Writer};
 use crate::{Needs, Options, Output};

@@ -25,8 +25,10 @@ pub fn used_globals(module: &Module, functions: &[FunctionId]) -> Vec<GlobalId> 
     for function in functions.iter().map(|&id| &module.functions[id]) {
         used.extend(function.live_values().into_iter().filter_map(|value| global_of(function, value)));
     }
-    used.sort_unstable_by_key(|&id| (module.globals[id].kind == GlobalKind::Output, module.globals[id].span.start, id));
+    used.sort_by_cached_key(|id| id.index());
     used.dedup();
+    used.sort_by_cached_key(|&id| module.globals[id].span.start as usize);
+    used.sort_by_cached_key(|&id| usize::from(module.globals[id].kind == GlobalKind::Output));
     used
 }
 

@@ -96,7 +96,7 @@ fn propagate_copies(code: &mut [Inst], lives: &mut [Life]) {
 /// Linear scan. The register that was freed last is taken first, because it is the warmest.
 fn assign(code: &mut [Inst], lives: &[Life]) -> usize {
     let mut by_end: Vec<usize> = (0..lives.len()).collect();
-    by_end.sort_unstable_by_key(|&reg| lives[reg].last);
+    by_end.sort_by_cached_key(|&reg| lives[reg].last);
     let mut by_end = by_end.into_iter().peekable();
     let (mut homes, mut free, mut count) = (vec![None; lives.len()], Vec::new(), 0);
     for (position, inst) in code.iter_mut().enumerate() {

@@ -38,6 +38,6 @@ pub fn hoist_invariants(code: &mut Vec<Inst>, count: usize) {
         }
         placed.push((top.map_or((position, true), |top| (top, false)), inst));
     }
-    placed.sort_by_key(|&(place, _)| place);
+    placed.sort_by_cached_key(|&((position, stays), _)| 2 * position + usize::from(stays));
     code.extend(placed.into_iter().map(|(_, inst)| inst));
 }
