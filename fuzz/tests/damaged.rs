@@ -6,6 +6,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::thread::JoinHandle;
 
 use slangpad_compiler::Compiler;
 use slangpad_fuzz::damage::{graft, tokens};
@@ -17,7 +18,7 @@ fn programs(folder: &str) -> Vec<String> {
 }
 
 /// Tries each case: the tokens before the cursor, and those after it.
-fn try_all(name: &'static str, cases: impl FnOnce(&mut dyn FnMut(&[&str], &[&str])) + Send + 'static) {
+fn try_all(name: String, cases: impl FnOnce(&mut dyn FnMut(&[&str], &[&str])) + Send + 'static) -> JoinHandle<()> {
     let work = move || {
         let (mut compiler, mut count, mut failures) = (Compiler::new(), 0, 0);
         let file = |suffix: &str| Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("damaged-{name}{suffix}.slang"));
@@ -34,26 +35,32 @@ fn try_all(name: &'static str, cases: impl FnOnce(&mut dyn FnMut(&[&str], &[&str
         println!("{name}: {count} programs");
         assert!(count > 0 && failures == 0, "{failures} of {count} programs broke the compiler");
     };
-    std::thread::Builder::new().stack_size(64 << 20).spawn(work).unwrap().join().unwrap();
+    std::thread::Builder::new().stack_size(64 << 20).spawn(work).unwrap()
 }
 
 #[test]
 fn prefixes_and_deletions_of_the_examples() {
     let stride = std::env::var("DAMAGE_STRIDE").map_or(41, |stride| stride.parse().unwrap());
-    try_all("cut", move |case| {
-        for program in programs("examples") {
-            let tokens = tokens(&program);
-            for at in (0..tokens.len()).step_by(stride) {
-                case(&tokens[..at], &[]);
-                case(&tokens[..at], &tokens[at + 1..]);
+    let examples = programs("examples");
+    let cores = std::thread::available_parallelism().unwrap().get().min(examples.len());
+    let share = |core| {
+        let programs = Vec::from_iter(examples.iter().skip(core).step_by(cores).cloned());
+        try_all(format!("cut{core}"), move |case| {
+            for program in programs {
+                let tokens = tokens(&program);
+                for at in (0..tokens.len()).step_by(stride) {
+                    case(&tokens[..at], &[]);
+                    case(&tokens[..at], &tokens[at + 1..]);
+                }
             }
-        }
-    });
+        })
+    };
+    Vec::from_iter((0..cores).map(share)).into_iter().for_each(|thread| thread.join().unwrap());
 }
 
 #[test]
 fn random_mutations_of_the_test_programs() {
-    try_all("mutated", |case| {
+    let thread = try_all("mutated".to_owned(), |case| {
         let programs = programs("tests");
         let programs: Vec<_> = programs.iter().map(|program| tokens(program)).collect();
         let mut random = fastrand::Rng::with_seed(1);
@@ -65,6 +72,7 @@ fn random_mutations_of_the_test_programs() {
             case(&program[..at], &program[at..]);
         }
     });
+    thread.join().unwrap();
 }
 
 #[test]
