@@ -83,3 +83,10 @@ fn optix_needs_the_folder_of_its_headers() {
     let flags = vec![format!("-I{}", folder.path().display())];
     assert!(ptx(&code, Options { flags, ..Options::default() }).contains(".entry from_optix("));
 }
+
+#[test]
+fn a_weighted_sum_of_bytes_is_not_taken_for_one_of_halves() {
+    let code = "extern \"C\" __global__ void k(const char4* in, unsigned* out)\n\
+                { char4 b = in[0]; out[0] = unsigned(b.y) + unsigned(b.x) * 7u + unsigned(b.z) * 61u; }";
+    assert!(!ptx(code, Options { minimum_architecture: 90, ..Options::default() }).contains("dp2a"));
+}

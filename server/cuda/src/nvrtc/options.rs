@@ -62,9 +62,17 @@ impl Options {
             (since(12, 9), "--no-cache"),
             (since(12, 4) && !may_use_full_language(code), "--minimal"),
         ];
-        switches.into_iter().filter(|(on, _)| *on).map(|(_, flag)| flag.to_owned()).chain(self.flags.clone()).collect()
+        let chosen = switches.into_iter().filter(|(on, _)| *on).map(|(_, flag)| flag);
+        // These are not documented, so they go only to the range of versions that is known to take them.
+        let repairs = SAFE_OPTIMIZER.into_iter().filter(|_| since(12, 6) && !since(13, 6));
+        chosen.chain(repairs).map(str::to_owned).chain(self.flags.clone()).collect()
     }
 }
+
+/// Turns off two optimisations that give wrong results: one lets two live arrays share a stack slot, and the other
+/// reads bytes as 16-bit halves when it makes `dp2a` of a weighted sum.
+const SAFE_OPTIMIZER: [&str; 4] =
+    ["-Xnvvm=-Xllc", "-Xnvvm=-no-stack-coloring", "-Xnvvm=-Xllc", "-Xnvvm=-enable-dot=false"];
 
 /// Whether `code` may use what `--minimal` leaves out, which is a quarter of the time for a small kernel: textures,
 /// surfaces and the runtime API. A header other than the half-precision one may use anything.
@@ -89,6 +97,14 @@ mod tests {
     fn ptx_is_for_the_oldest_supported_architecture_that_will_do() {
         assert_eq!([0, 53, 60].map(|needed| choose(Target::Ptx, needed)), [Ok(52), Ok(53), Ok(70)]);
         assert!(choose(Target::Ptx, 100).unwrap_err().contains("needs sm_100"));
+    }
+
+    #[test]
+    fn unsafe_optimisations_are_off_where_nvrtc_is_known_to_allow_that() {
+        let has = |(major, minor)| {
+            Options::default().flags(90, Version { major, minor }, "").contains(&SAFE_OPTIMIZER[3].to_owned())
+        };
+        assert_eq!([(12, 0), (12, 6), (13, 0), (14, 0)].map(has), [false, true, true, false]);
     }
 
     #[test]
