@@ -138,6 +138,8 @@ struct Cpp {
     own_names: FxHashMap<String, String>,
     /// The signatures of the helpers written so far.
     signatures: FxHashSet<String>,
+    /// The name of each overload among them, by its operands and its result.
+    overloads: FxHashMap<(operations::Operation, Vec<types::Shape>, types::Shape), String>,
     type_names: Arena<TypeId, Option<String>>,
     /// The structs whose definitions are being written, and those that must wait for them.
     open_structs: Vec<StructId>,
@@ -166,6 +168,7 @@ impl Cpp {
             globals: Text::default(),
             own_names: FxHashMap::default(),
             signatures: FxHashSet::default(),
+            overloads: FxHashMap::default(),
             type_names: w.module.types.all().table(None),
             open_structs: Vec::new(),
             waiting_structs: Vec::new(),

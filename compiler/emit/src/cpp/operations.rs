@@ -8,7 +8,7 @@ use super::Cpp;
 use super::types::Shape;
 use crate::writer::{COMPONENTS, Expr, Precedence, Writer, digits, list};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Operation {
     Unary(UnaryOp),
     Binary(BinaryOp),
@@ -36,7 +36,7 @@ impl Cpp {
         match (operation, operands) {
             (Operation::Unary(op), [(operand, _)]) => Expr::prefix(unary_symbol(op, result.scalar), operand),
             (Operation::Binary(op), [(left, _), (right, _)]) => Expr::binary(op, left, right),
-            _ => Expr::atom(format!("{name}({})", list(operands.iter().map(|(operand, _)| operand)))),
+            _ => Expr::atom([&name, "(", &list(operands.iter().map(|(operand, _)| operand)), ")"].concat()),
         }
     }
 
@@ -52,6 +52,10 @@ impl Cpp {
 
     /// Writes the overload for these operands, and gives its name.
     pub(super) fn overload(&mut self, w: &mut Writer, operation: Operation, shapes: &[Shape], result: Shape) -> String {
+        let key = (operation, shapes.to_vec(), result);
+        if let Some(name) = self.overloads.get(&key) {
+            return name.clone();
+        }
         let result_name = self.shape(w, result);
         let name = match operation {
             Operation::Unary(op) => format!("operator{}", unary_symbol(op, result.scalar)),
@@ -79,6 +83,7 @@ impl Cpp {
             let parts = list((0..result.count()).map(part));
             if result.rows > 0 { format!("return {{{{{parts}}}}};") } else { format!("return {{{parts}}};") }
         });
+        self.overloads.insert(key, name.clone());
         name
     }
 

@@ -7,7 +7,7 @@ use super::Cpp;
 use crate::writer::{COMPONENTS, Writer};
 
 /// A scalar, a vector or a matrix, whether or not the module has a type for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Shape {
     pub scalar: Scalar,
     /// Zero but for a matrix.
