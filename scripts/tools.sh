@@ -68,10 +68,12 @@ need_npm_packages() {
 need_nvrtc() {
   [ -z "${SLANGPAD_NVRTC:-}${CUDA_PATH:-}" ] || return 0
   [ "$(uname -s)" != Darwin ] || return 1
-  if [ ! -d "$tools/cuda/nvidia/cu13" ]; then
+  # Earlier versions optimise a few programs wrongly: see docs/cuda-and-cpp.md.
+  local version=13.5
+  if ! compgen -G "$tools/cuda/nvidia_cuda_nvrtc-$version.*" >/dev/null; then
     step "Installing NVRTC from NVIDIA's wheels"
     python3 -m pip install --quiet --no-deps --upgrade --target "$tools/cuda" \
-      'nvidia-cuda-nvrtc==13.0.*' 'nvidia-cuda-runtime==13.0.*' 'nvidia-cuda-crt==13.0.*' || return 1
+      nvidia-cuda-{nvrtc,runtime,crt}=="$version.*" || return 1
   fi
   export SLANGPAD_NVRTC=$tools/cuda
 }

@@ -87,7 +87,8 @@ test("a long run shows progress and can be stopped, and the next one works", asy
   await pad.button("Stop").click();
   await expect(pad.status).toHaveText("Stopped");
 
-  await pad.open(KERNEL);
+  // A first line of its own shows when it has opened.
+  await pad.open(`// Quick\n${KERNEL}`);
   await pad.run();
   await expect(pad.row("result", 0)).toHaveText("1000");
 });
