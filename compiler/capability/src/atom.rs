@@ -30,6 +30,17 @@ impl Target {
     }
 }
 
+/// GLSL's qualifiers for the variables that one ray-tracing or mesh stage hands to another.
+pub const PAYLOAD_QUALIFIERS: [&str; 7] = [
+    "rayPayloadEXT",
+    "rayPayloadInEXT",
+    "callableDataEXT",
+    "callableDataInEXT",
+    "hitAttributeEXT",
+    "hitObjectAttributeNV",
+    "taskPayloadSharedEXT",
+];
+
 /// A kind of entry point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {

@@ -8,6 +8,6 @@ mod names;
 mod platform;
 mod requirement;
 
-pub use atom::{Stage, Target};
+pub use atom::{PAYLOAD_QUALIFIERS, Stage, Target};
 pub use platform::Platform;
 pub use requirement::{Requirement, Shortfall};

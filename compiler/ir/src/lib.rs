@@ -33,6 +33,6 @@ pub use primitive::Primitive;
 pub use resource::{Access, AddressSpace, BufferKind, DataLayout, Opaque, OpaqueArgument, Texture, TextureShape};
 pub use rewrite::{Rewrite, rewrite};
 pub use scalar::{Literal, Scalar};
-pub use slangpad_capability::Stage;
+pub use slangpad_capability::{PAYLOAD_QUALIFIERS, Stage};
 pub use types::{Differential, Field, MatrixLayout, Struct, StructKind, Type, Types};
 pub use validate::validate;

@@ -2,18 +2,8 @@
 
 use crate::decl::{AccessorKind, Constraint, DeclId, DeclKind, DeclRef, Direction, Lazy, Parameter, Signature};
 use crate::{Checker, Scalar, Ty, TypeKind};
+use slangpad_capability::PAYLOAD_QUALIFIERS;
 use slangpad_syntax::ast::{self, ModifierKind};
-
-/// GLSL's variables that one ray-tracing or mesh stage hands to another.
-const PAYLOAD_KEYWORDS: [&str; 7] = [
-    "rayPayloadEXT",
-    "rayPayloadInEXT",
-    "callableDataEXT",
-    "callableDataInEXT",
-    "hitAttributeEXT",
-    "hitObjectAttributeNV",
-    "taskPayloadSharedEXT",
-];
 
 /// Whether a keyword stands before a type.
 fn type_has_keyword(ty: &ast::Expr<'_>, keyword: &str) -> bool {
@@ -384,7 +374,7 @@ impl<'a> Checker<'a> {
         if decl.facts.counterpart.is_some() || self.is_specialization_constant(id) {
             return true;
         }
-        if has(&["static", "groupshared", "__global"]) || has(&PAYLOAD_KEYWORDS) {
+        if has(&["static", "groupshared", "__global"]) || has(&PAYLOAD_QUALIFIERS) {
             return false;
         }
         match self.module(decl.module).is_glsl {

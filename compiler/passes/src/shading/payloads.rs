@@ -1,25 +1,16 @@
 //! Moves what one stage hands to another into the globals where GLSL expects it.
 
 use slangpad_ir::primitive::{Kind, RayOp, StageOp};
-use slangpad_ir::{Global, GlobalKind, Module, Op, Rewrite, rewrite};
+use slangpad_ir::{Global, GlobalKind, Module, Op, PAYLOAD_QUALIFIERS, Rewrite, rewrite};
 use slangpad_source::Diagnostic;
 
 use super::marks;
 
-/// The qualifiers with which GLSL source declares such globals itself.
-const QUALIFIERS: [&str; 7] = [
-    "rayPayloadEXT",
-    "rayPayloadInEXT",
-    "callableDataEXT",
-    "callableDataInEXT",
-    "hitAttributeEXT",
-    "hitObjectAttributeNV",
-    "taskPayloadSharedEXT",
-];
-
 /// Whether GLSL source declares this global to pass data between stages, and with which qualifier.
 fn declared_payload(global: &Global) -> Option<&'static str> {
-    QUALIFIERS.into_iter().find(|qualifier| global.kind == GlobalKind::Static && global.decorations.has(qualifier))
+    PAYLOAD_QUALIFIERS
+        .into_iter()
+        .find(|qualifier| global.kind == GlobalKind::Static && global.decorations.has(qualifier))
 }
 
 /// Returns the first location that none of them has.
