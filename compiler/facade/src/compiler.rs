@@ -50,20 +50,26 @@ impl Compiler {
     /// Compiles a program for a back end, whatever the `-target`, and plans its launch. `guarded` asks for CUDA that
     /// reports an access out of bounds instead of making it.
     pub fn prepare(&mut self, request: &Request, backend: Backend, guarded: bool) -> Prepared {
-        let dialect = match backend {
-            Backend::Cpu => Dialect::Interpreter,
-            Backend::Cuda => Dialect::Cuda,
-            Backend::WebGpu => Dialect::Wgsl,
-        };
-        self.prepare_as(request, backend, dialect, guarded)
+        self.prepare_as(request, Some(backend), None, guarded)
+    }
+
+    /// [`prepare`](Self::prepare) for the CPU, or for WebGPU if the program draws with shaders.
+    pub fn plan(&mut self, request: &Request) -> Prepared {
+        self.prepare_as(request, None, None, false)
     }
 
     /// Like [`prepare`](Self::prepare) for WebGPU, with the code and the bindings of another shading language.
     pub fn prepare_shader(&mut self, request: &Request, target: Target) -> Prepared {
-        self.prepare_as(request, Backend::WebGpu, target.dialect(), false)
+        self.prepare_as(request, Some(Backend::WebGpu), Some(target.dialect()), false)
     }
 
-    fn prepare_as(&mut self, request: &Request, backend: Backend, dialect: Dialect, guarded: bool) -> Prepared {
+    fn prepare_as(
+        &mut self,
+        request: &Request,
+        backend: Option<Backend>,
+        dialect: Option<Dialect>,
+        guarded: bool,
+    ) -> Prepared {
         self.work(request, |mut job| {
             let launch = job.prepare(backend, dialect, guarded);
             let (compiled, sources) = job.finish();

@@ -6,7 +6,6 @@ use slangpad_launch::test_input::TestInputs;
 use slangpad_source::{Diagnostic, Span};
 
 use super::Job;
-use crate::{Compiler, Prepared, Request};
 
 /// The code of the error for a drawing on a back end that cannot draw.
 const NEEDS_WEBGPU: u32 = 90107;
@@ -30,16 +29,6 @@ const PLAIN_ENTRY_POINTS: [(&str, &[&str]); 3] = [
 
 fn draws(stage: &str) -> bool {
     stage == VERTEX || stage == FRAGMENT
-}
-
-impl Compiler {
-    /// [`prepare`](Self::prepare) for the CPU, or for WebGPU if the program draws with shaders.
-    pub fn plan(&mut self, request: &Request) -> Prepared {
-        let prepared = self.prepare(request, Backend::Cpu, false);
-        let code = Some(format!("E{NEEDS_WEBGPU}"));
-        let needs_webgpu = prepared.compiled.diagnostics.iter().any(|message| message.code == code);
-        if needs_webgpu { self.prepare(request, Backend::WebGpu, false) } else { prepared }
-    }
 }
 
 impl<'a> Job<'_, 'a> {
@@ -121,13 +110,15 @@ impl<'a> Job<'_, 'a> {
         });
     }
 
-    pub(super) fn check_backend(&mut self, program: &Program<'a>, backend: Backend) -> Option<()> {
+    /// The back end that is `wanted`, if it can run the program. With none, the CPU, or WebGPU for a drawing.
+    pub(super) fn choose_backend(&mut self, program: &Program<'a>, wanted: Option<Backend>) -> Option<Backend> {
         let shaders = || program.entry_points.iter().filter(|entry| entry.stage != COMPUTE);
+        let backend = wanted.unwrap_or(if shaders().next().is_some() { Backend::WebGpu } else { Backend::Cpu });
         let (code, entry, why) = match (shaders().find(|entry| !draws(&entry.stage)), shaders().next(), backend) {
             (Some(entry), ..) => (Diagnostic::UNSUPPORTED, entry, "no back end can run"),
             (_, Some(entry), Backend::Cpu) => (NEEDS_WEBGPU, entry, "WebGPU can draw with, and the CPU cannot"),
             (_, Some(entry), Backend::Cuda) => (NEEDS_WEBGPU, entry, "WebGPU can draw with, and CUDA cannot"),
-            _ => return Some(()),
+            _ => return Some(backend),
         };
         let message = format!("`{}` is a {} shader, which {why}", entry.name, entry.stage);
         self.fail(Diagnostic::error(code, self.checker.decl(entry.function.id).span, message))

@@ -50,16 +50,22 @@ impl<'j, 'a> Job<'j, 'a> {
         if self.options.no_codegen { None } else { self.emit(module, dialect, layout, false) }
     }
 
+    /// `dialect` takes the place of the back end's own.
     pub(crate) fn prepare(
         &mut self,
-        backend: Backend,
-        dialect: Dialect,
+        backend: Option<Backend>,
+        dialect: Option<Dialect>,
         guarded: bool,
     ) -> Option<(Plan, Module, Bindings)> {
         self.find_inputs()?;
         let test_inputs = self.test_inputs()?;
         let mut program = self.check_launched(&test_inputs)?;
-        self.check_backend(&program, backend)?;
+        let backend = self.choose_backend(&program, backend)?;
+        let dialect = dialect.unwrap_or(match backend {
+            Backend::Cpu => Dialect::Interpreter,
+            Backend::Cuda => Dialect::Cuda,
+            Backend::WebGpu => Dialect::Wgsl,
+        });
         for name in &test_inputs.constructed {
             let ty = self.checker.resolve_type_text(&program, &name.text);
             program.specializations.extend(ty);
