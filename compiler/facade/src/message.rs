@@ -113,6 +113,7 @@ impl Sources {
             diagnostics.retain(is_preprocessors);
         }
         let rank = |span| self.user_file(span).map_or(2, |file| usize::from(file.name() == main));
+        // Two stable sorts by a `usize` share their code with all the others in the wasm; one by a pair would not.
         diagnostics.sort_by_cached_key(|diagnostic| diagnostic.span.start as usize);
         diagnostics.sort_by_cached_key(|diagnostic| rank(diagnostic.span));
         diagnostics.dedup();

@@ -8,7 +8,7 @@ use std::ops::{Index, IndexMut};
 use slangpad_source::Span;
 
 use crate::primitive::{BufferOp, Kind, TextureOp};
-use crate::{Arena, BlockId, Constant, Decorations, FunctionId, Literal, Op, TypeId, Value};
+use crate::{Arena, BlockId, Constant, Decorations, FunctionId, GlobalId, Literal, Op, TypeId, Value};
 
 /// Index it by [`Value`] for an instruction and by [`BlockId`] for a block.
 #[derive(Clone, Debug)]
@@ -247,7 +247,10 @@ impl Function {
 
     /// The floating instructions that are used.
     pub(crate) fn floating_values(&self) -> Vec<Value> {
-        let uses = self.use_counts();
+        self.floating_among(&self.use_counts())
+    }
+
+    pub(crate) fn floating_among(&self, uses: &Arena<Value, u32>) -> Vec<Value> {
         let mut values = Vec::with_capacity(self.insts.len());
         values.extend(self.insts.ids().filter(|&id| uses[id] > 0 && self[id].op.is_floating()));
         values
@@ -270,12 +273,31 @@ impl Function {
     /// The functions that the body calls, in order, with repeats.
     pub fn callees(&self) -> Vec<FunctionId> {
         let mut callees = Vec::new();
+        self.list_callees(&mut callees);
+        callees
+    }
+
+    pub(crate) fn list_callees(&self, callees: &mut Vec<FunctionId>) {
         self.walk_inlined(self.body, &mut |_, inst| {
             if let Op::Call { function, .. } = inst.op {
                 callees.push(function);
             }
         });
-        callees
+    }
+
+    /// The globals that the body itself uses, in the order of their ids.
+    pub fn globals(&self) -> Vec<GlobalId> {
+        let mut globals = Vec::new();
+        if self.may_have(|op| matches!(op, Op::Global(_))) {
+            for value in self.floating_values() {
+                if let Op::Global(global) = self[value].op {
+                    globals.push(global);
+                }
+            }
+        }
+        globals.sort_by_cached_key(|id| id.index());
+        globals.dedup();
+        globals
     }
 }
 

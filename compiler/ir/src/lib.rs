@@ -31,7 +31,7 @@ pub use module::{Conformance, EntryPoint, Global, GlobalKind, Module};
 pub use op::{Arm, BinaryOp, Case, InlineText, Lanes, Loop, Op, UnaryOp, Unroll};
 pub use primitive::Primitive;
 pub use resource::{Access, AddressSpace, BufferKind, DataLayout, Opaque, OpaqueArgument, Texture, TextureShape};
-pub use rewrite::{Rewrite, rewrite};
+pub use rewrite::{Rewrite, rewrite, rewrite_counted};
 pub use scalar::{Literal, Scalar};
 pub use slangpad_capability::{PAYLOAD_QUALIFIERS, Stage};
 pub use types::{Differential, Field, MatrixLayout, Struct, StructKind, Type, Types};

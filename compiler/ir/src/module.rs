@@ -86,6 +86,16 @@ impl Module {
         self.reachable_from(entry_points.chain(self.exports.iter().copied()).collect())
     }
 
+    /// How many instructions each function has had, the dead ones too.
+    pub fn sizes(&self) -> Vec<usize> {
+        self.functions.values().map(|function| function.insts.len()).collect()
+    }
+
+    /// Whether any function, reachable or not, [may have](Function::may_have) an instruction that passes `test`.
+    pub fn may_have(&self, test: impl Fn(&Op) -> bool) -> bool {
+        self.functions.values().any(|function| function.may_have(&test))
+    }
+
     /// The reachable functions that [may have](Function::may_have) an instruction that passes `test`.
     pub fn reachable_with(&self, test: &dyn Fn(&Op) -> bool) -> Vec<FunctionId> {
         let wanted: Vec<_> = self.functions.values().map(|function| function.may_have(test)).collect();
@@ -94,28 +104,29 @@ impl Module {
         functions
     }
 
-    /// `roots` and what they call or name in attributes, callees first.
-    pub fn reachable_from(&self, roots: Vec<FunctionId>) -> Vec<FunctionId> {
+    /// The `pending` functions and what they call or name in attributes, callees first.
+    pub fn reachable_from(&self, mut pending: Vec<FunctionId>) -> Vec<FunctionId> {
         let mut seen = self.functions.table(false);
-        let mut order = Vec::new();
-        let mut stack = vec![(None, roots.into_iter())];
-        while let Some((caller, callees)) = stack.last_mut() {
-            let Some(id) = callees.next() else {
-                order.extend(*caller);
-                stack.pop();
-                continue;
-            };
+        let mut order = Vec::with_capacity(self.functions.len());
+        // The functions that have been entered, each with the height of `pending` under its callees.
+        let mut callers = Vec::new();
+        pending.reverse();
+        loop {
+            while let Some((caller, _)) = callers.pop_if(|&mut (_, height)| height == pending.len()) {
+                order.push(caller);
+            }
+            let Some(id) = pending.pop() else { return order };
             if !std::mem::replace(&mut seen[id], true) {
-                let function = &self.functions[id];
-                let mut needed = function.callees();
+                let (function, height) = (&self.functions[id], pending.len());
+                callers.push((id, height));
+                function.list_callees(&mut pending);
                 for argument in function.decorations.attributes.iter().flat_map(|attribute| &attribute.arguments) {
                     if let AttributeArgument::Function(named) = argument {
-                        needed.push(*named);
+                        pending.push(*named);
                     }
                 }
-                stack.push((Some(id), needed.into_iter()));
+                pending[height..].reverse();
             }
         }
-        order
     }
 }

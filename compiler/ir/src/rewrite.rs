@@ -1,6 +1,6 @@
 //! The driver for passes that change a function one instruction at a time.
 
-use crate::{BlockId, Builder, Function, Types, Value};
+use crate::{Arena, BlockId, Builder, Function, Types, Value};
 
 /// What becomes of an instruction.
 pub enum Rewrite {
@@ -18,7 +18,17 @@ pub enum Rewrite {
 /// instruction itself, and what `visit` builds is not visited. Floating instructions come first, with the builder at
 /// the start of the body.
 pub fn rewrite(types: &mut Types, function: &mut Function, visit: &mut dyn FnMut(&mut Builder, Value) -> Rewrite) {
-    let (pending, old_len, body) = (function.floating_values(), function.insts.len(), function.body);
+    rewrite_counted(types, function, &function.use_counts(), visit);
+}
+
+/// [`rewrite`], for a caller that has the function's [`use_counts`](Function::use_counts) at hand.
+pub fn rewrite_counted(
+    types: &mut Types,
+    function: &mut Function,
+    uses: &Arena<Value, u32>,
+    visit: &mut dyn FnMut(&mut Builder, Value) -> Rewrite,
+) {
+    let (pending, old_len, body) = (function.floating_among(uses), function.insts.len(), function.body);
     let builder = Builder::new(types, function);
     Rewriter { builder, pending, old_len, replacements: Vec::new(), visit }.refill(body, 0);
 }

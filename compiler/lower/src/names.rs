@@ -36,6 +36,11 @@ const OPERATORS: [(&str, &str); 26] = [
 
 /// `name` without what no target allows in an identifier, or `fallback` if that leaves nothing usable.
 pub(crate) fn identifier(name: &str, fallback: &str) -> String {
+    if name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_')
+    {
+        return name.into();
+    }
     let name = OPERATORS.iter().find(|(spelling, _)| *spelling == name).map_or(name, |(_, word)| word);
     let kept: String = name.chars().filter(|&c| !c.is_ascii() || c.is_ascii_alphanumeric() || c == '_').collect();
     if kept.starts_with(|c: char| !c.is_ascii_digit()) { kept } else { fallback.into() }

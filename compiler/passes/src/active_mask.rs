@@ -14,6 +14,9 @@ use slangpad_ir::{
 use crate::structure::{nest_guards, switch_to_branches};
 
 pub fn thread_active_mask(module: &mut Module) {
+    if !module.may_have(is_mask) {
+        return;
+    }
     let order = module.reachable_functions();
     let mut users = module.functions.table(false);
     for &id in &order {
@@ -74,12 +77,12 @@ pub fn thread_active_mask(module: &mut Module) {
     }
 }
 
+fn is_mask(op: &Op) -> bool {
+    matches!(op, Op::Primitive { primitive, .. } if primitive.kind() == Kind::Wave(WaveOp::ActiveMask))
+}
+
 fn is_use(op: &Op, users: &Arena<FunctionId, bool>) -> bool {
-    match op {
-        Op::Primitive { primitive, .. } => primitive.kind() == Kind::Wave(WaveOp::ActiveMask),
-        Op::Call { function, .. } => users[*function],
-        _ => false,
-    }
+    is_mask(op) || matches!(op, Op::Call { function, .. } if users[*function])
 }
 
 /// Which instructions use the mask, or hold one that does.

@@ -39,13 +39,16 @@ impl Memory {
 
 /// The effects of each reachable function, apart from what it does to its own variables and to its arguments.
 pub struct Summary {
+    /// The reachable functions, callees first.
+    pub order: Vec<FunctionId>,
     functions: Arena<FunctionId, Effects>,
 }
 
 impl Summary {
     pub fn new(module: &Module) -> Self {
-        let mut summary = Self { functions: module.functions.table(Effects::Writes) };
+        let mut summary = Self { order: Vec::new(), functions: module.functions.table(Effects::Writes) };
         for id in module.reachable_functions() {
+            summary.order.push(id);
             let function = &module.functions[id];
             let mut effects = Effects::Pure;
             function.walk(function.body, &mut |_, inst| {

@@ -3,15 +3,12 @@
 
 use slangpad_ir::{BlockId, Builder, Inst, Module, Op, TypeId, Value};
 
-use crate::for_each_function;
-
 pub fn exits_to_flags(module: &mut Module) {
-    for_each_function(module, &mut |types, function| {
-        if function.may_have(|op| matches!(op, Op::Break(_) | Op::Continue(_))) {
-            let body = function.body;
-            Flagger { builder: Builder::new(types, function), frames: Vec::new() }.block(body);
-        }
-    });
+    for id in module.reachable_with(&|op| matches!(op, Op::Break(_) | Op::Continue(_))) {
+        let builder = Builder::new(&mut module.types, &mut module.functions[id]);
+        let body = builder.function.body;
+        Flagger { builder, frames: Vec::new() }.block(body);
+    }
 }
 
 /// A loop, a switch or a scope that is being visited.

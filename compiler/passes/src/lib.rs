@@ -21,7 +21,7 @@ pub use exits::exits_to_flags;
 pub use inline::inline;
 pub use pipeline::{Observer, Pipeline, called_functions, for_each_function};
 pub use scalarize::scalarize;
-pub use simplify::simplify;
+pub use simplify::{simplify, simplify_grown};
 pub use statics::statics_to_locals;
 pub use storage_blocks::storage_blocks_to_buffers;
 pub use structure::switch_to_branches;

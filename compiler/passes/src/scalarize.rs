@@ -13,6 +13,11 @@ type Lacks<'a> = &'a dyn Fn(&Types, &Function, Value) -> bool;
 /// `StoreLanes`, into stores; and the vectors in a vector's `Construct`, into scalars. `lacks` is asked of no other.
 pub fn scalarize(module: &mut Module, lacks: Lacks) {
     for_each_function(module, &mut |types, function| {
+        let mut has_any = false;
+        function.walk(function.body, &mut |value, _| has_any = has_any || is_split(types, function, value, lacks));
+        if !has_any {
+            return;
+        }
         rewrite(types, function, &mut |builder, value| {
             let Some(whole) = split(builder, value, lacks) else { return Rewrite::Keep };
             let original = builder.function[value].clone();
@@ -25,25 +30,29 @@ pub fn scalarize(module: &mut Module, lacks: Lacks) {
     });
 }
 
-/// Builds the parts of `value` and gives what replaces it, or `None` if it stays.
-fn split(builder: &mut Builder, value: Value, lacks: Lacks) -> Option<Value> {
-    let ty = builder.ty(value);
-    let is_shaped = |builder: &Builder, ty| matches!(builder.types[ty], Type::Vector { .. } | Type::Matrix { .. });
-    let splits = match &builder.function[value].op {
+fn is_split(types: &Types, function: &Function, value: Value, lacks: Lacks) -> bool {
+    let is_shaped = |value| matches!(types[function.ty(value)], Type::Vector { .. } | Type::Matrix { .. });
+    let can_split = match &function[value].op {
         Op::Unary(..) | Op::Binary(..) | Op::Select { .. } | Op::Convert(_) | Op::Bitcast(_) | Op::Splat(_) => {
-            is_shaped(builder, ty)
+            is_shaped(value)
         }
-        Op::Primitive { primitive, .. } => primitive.is_elementwise() && is_shaped(builder, ty),
+        Op::Primitive { primitive, .. } => primitive.is_elementwise() && is_shaped(value),
         Op::Construct(parts) => {
-            matches!(builder.types[ty], Type::Vector { .. })
-                && parts.iter().any(|&part| is_shaped(builder, builder.ty(part)))
+            matches!(types[function.ty(value)], Type::Vector { .. }) && parts.iter().any(|&part| is_shaped(part))
         }
         Op::Swizzle { .. } | Op::StoreLanes { .. } => true,
         _ => false,
     };
-    if !splits || !lacks(builder.types, builder.function, value) {
+    can_split && lacks(types, function, value)
+}
+
+/// Builds the parts of `value` and gives what replaces it, or `None` if it stays.
+fn split(builder: &mut Builder, value: Value, lacks: Lacks) -> Option<Value> {
+    if !is_split(builder.types, builder.function, value, lacks) {
         return None;
     }
+    let ty = builder.ty(value);
+    let is_shaped = |builder: &Builder, ty| matches!(builder.types[ty], Type::Vector { .. } | Type::Matrix { .. });
     let parts = match builder.function[value].op.clone() {
         Op::StoreLanes { place, lanes, value: stored } => {
             for (&lane, component) in lanes.iter().zip(builder.members(stored)) {

@@ -3,18 +3,27 @@
 
 use slangpad_ir::primitive::Effects;
 use slangpad_ir::simplify::{fold, promote_variables, remove_dead_code};
-use slangpad_ir::{BinaryOp, BlockId, Builder, Function, Module, Op, Rewrite, Type, UnaryOp, Value, rewrite};
+use slangpad_ir::{BinaryOp, BlockId, Builder, Function, Module, Op, Rewrite, Type, UnaryOp, Value, rewrite_counted};
 
 use crate::effects::Summary;
-use crate::for_each_function;
 use crate::structure::{nest_guards, remove_tail_exits};
 
 pub fn simplify(module: &mut Module) {
+    simplify_grown(module, &[]);
+}
+
+/// A second `simplify`, which leaves out the functions that have not grown since [`Module::sizes`] gave `sizes`.
+pub fn simplify_grown(module: &mut Module, sizes: &[usize]) {
     let summary = Summary::new(module);
-    for_each_function(module, &mut |types, function| {
+    for &id in &summary.order {
+        let function = &mut module.functions[id];
+        // Taking a scope apart leaves branches that have not been looked at.
+        if sizes.get(id.index()) == Some(&function.insts.len()) && !function.may_have(|op| matches!(op, Op::Scope(_))) {
+            continue;
+        }
         promote_variables(function);
         let uses = function.use_counts();
-        rewrite(types, function, &mut |builder, value| match builder.function[value].op {
+        rewrite_counted(&mut module.types, function, &uses, &mut |builder, value| match builder.function[value].op {
             Op::Call { function, ref arguments }
                 if uses[value] == 0
                     && summary.function(function) < Effects::Convergent
@@ -27,7 +36,7 @@ pub fn simplify(module: &mut Module) {
         });
         cut_after_exits(function);
         remove_dead_code(function);
-    });
+    }
 }
 
 /// Hands the user's name, and `precise`, to the value that takes over.

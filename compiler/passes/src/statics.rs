@@ -90,15 +90,7 @@ pub fn statics_to_locals(module: &mut Module) -> Result<(), Diagnostic> {
 
 /// The static variables that `function` itself uses, in order.
 fn statics_of(module: &Module, function: &Function) -> Vec<GlobalId> {
-    let mut statics = Vec::new();
-    for value in function.live_values() {
-        if let Op::Global(global) = function[value].op
-            && module.globals[global].kind == GlobalKind::Static
-        {
-            statics.push(global);
-        }
-    }
-    statics.sort_by_cached_key(|id| id.index());
-    statics.dedup();
+    let mut statics = function.globals();
+    statics.retain(|&id| module.globals[id].kind == GlobalKind::Static);
     statics
 }

@@ -1,6 +1,6 @@
 //! The top level of the output: the block of shader parameters, the other globals, and the functions.
 
-use slangpad_ir::{Direction, Function, FunctionId, GlobalId, GlobalKind, Op, Type, TypeId, Types};
+use slangpad_ir::{Direction, FunctionId, GlobalId, GlobalKind, Op, Type, TypeId, Types};
 use slangpad_layout::{Memory, Rules};
 use slangpad_source::Span;
 
@@ -21,7 +21,7 @@ impl Cpp {
         // Its types may be the host's too.
         self.on_host = self.cuda && host::has_host_functions(module);
         self.parameter_block(w);
-        let mut functions = module.reachable_functions();
+        let mut functions = w.summary.order.clone();
         if self.on_host {
             let host_side = host::host_side(module, &functions);
             functions.retain(|id| !host_side.contains(id));
@@ -81,7 +81,7 @@ impl Cpp {
                 Direction::In if !is_export && is_borrowed(&w.module.types, parameter.ty) => {
                     format!("const {ty}& {name}")
                 }
-                Direction::In => format!("{ty} {name}"),
+                Direction::In => [&ty, " ", &name].concat(),
                 _ if is_export && !self.is_called[id] => {
                     w.bind_parameter(index, Expr::prefix("*", &Expr::atom(&name)));
                     format!("{ty}* {name}")
@@ -101,14 +101,14 @@ impl Cpp {
             false if is_export => "extern \"C\" ",
             false => "static ",
         };
-        let head = format!("{qualifier}{} {}({})", self.ty(w, function.result), w.function_name(id), list(parameters));
-        w.open(&head);
+        let (result, name) = (self.ty(w, function.result), w.function_name(id));
+        w.open(&[qualifier, &result, " ", &name, "(", &list(parameters), ")"].concat());
         self.finish_function(w);
     }
 
     /// Prints the rest of a function whose signature is open.
     pub(super) fn finish_function(&mut self, w: &mut Writer) {
-        for id in globals_of(w.function()) {
+        for id in w.function().globals() {
             self.use_global(w, id);
         }
         self.has_pointers_to_locals = w.function().insts.values().any(|inst| matches!(inst.op, Op::AddressOf(_)));
@@ -165,19 +165,4 @@ fn spend(types: &Types, ty: TypeId, budget: u32) -> Option<u32> {
         Type::Matrix { rows, columns, .. } => budget.checked_sub((rows * columns).into()),
         _ => budget.checked_sub(types.member_count(ty).unwrap_or(1)),
     }
-}
-
-/// The globals that `function` itself uses, in the order of their declarations.
-fn globals_of(function: &Function) -> Vec<GlobalId> {
-    let mut globals = Vec::new();
-    function.walk(function.body, &mut |_, inst| {
-        inst.op.for_each_operand(|operand| {
-            if let Op::Global(global) = function[operand].op {
-                globals.push(global);
-            }
-        });
-    });
-    globals.sort_by_cached_key(|id| id.index());
-    globals.dedup();
-    globals
 }

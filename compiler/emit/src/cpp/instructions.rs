@@ -26,7 +26,8 @@ impl Dialect for Cpp {
     fn construct(&mut self, w: &mut Writer, ty: TypeId, parts: &[Expr]) -> Expr {
         let (name, parts) = (self.ty(w, ty), list(parts));
         let wraps_array = matches!(w.module.types[ty], Type::Array { .. } | Type::Matrix { .. });
-        Expr::atom(if wraps_array { format!("{name}{{{{{parts}}}}}") } else { format!("{name}{{{parts}}}") })
+        let (open, close) = if wraps_array { ("{{", "}}") } else { ("{", "}") };
+        Expr::atom([&name, open, &parts, close].concat())
     }
 
     fn splat(&mut self, w: &mut Writer, ty: TypeId, scalar: Expr) -> Expr {

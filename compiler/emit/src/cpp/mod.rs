@@ -27,8 +27,8 @@ use slangpad_layout::Rules;
 use slangpad_passes::shading::remove_empty_values;
 use slangpad_passes::storage::{self, Form};
 use slangpad_passes::{
-    Pipeline, called_functions, exits_to_flags, guard, scalarize, simplify, statics_to_locals, thread_active_mask,
-    tuning,
+    Pipeline, called_functions, exits_to_flags, guard, scalarize, simplify, simplify_grown, statics_to_locals,
+    thread_active_mask, tuning,
 };
 use slangpad_source::{Diagnostic, Span};
 
@@ -45,6 +45,7 @@ static CPP: Syntax = Syntax { name: "C++", dialect: Target::Cpp, reserved: &rese
 pub(crate) fn emit(mut pipeline: Pipeline, options: &Options) -> Result<Output, Diagnostic> {
     let cuda = options.target == Target::Cuda;
     pipeline.run("empty values", remove_empty_values);
+    let sizes = pipeline.module.sizes();
     // Early, so that the passes below have less to do, and the ballots of dead wave operations are never made.
     pipeline.run("simplify", simplify);
     // The guard's own checks are target text too, so ask before it runs.
@@ -62,7 +63,8 @@ pub(crate) fn emit(mut pipeline: Pipeline, options: &Options) -> Result<Output, 
     if is_all_device {
         pipeline.run("divisions", tuning::shorten_divisions);
     }
-    pipeline.run("simplify", simplify);
+    // The passes above, `simplify` too, add instructions wherever they leave something to tidy.
+    pipeline.run("simplify", |module| simplify_grown(module, &sizes));
     if cuda {
         pipeline.run("unroll hints", tuning::hint_unrolling);
         pipeline.run("shared rows", tuning::choose_shared_row_lengths);
@@ -138,8 +140,8 @@ struct Cpp {
     own_names: FxHashMap<String, String>,
     /// The signatures of the helpers written so far.
     signatures: FxHashSet<String>,
-    /// The name of each overload among them, by its operands and its result.
-    overloads: FxHashMap<(operations::Operation, Vec<types::Shape>, types::Shape), String>,
+    /// The name of each overload, so that a second use need not spell its signature to find it among those.
+    overloads: FxHashMap<operations::Overload, String>,
     type_names: Arena<TypeId, Option<String>>,
     /// The structs whose definitions are being written, and those that must wait for them.
     open_structs: Vec<StructId>,
@@ -205,10 +207,10 @@ impl Cpp {
         if self.signatures.contains(&signature) {
             return;
         }
-        let (body, head) = (body(self, w), format!("{}{signature}", self.qualifier()));
+        let (body, head) = (body(self, w), [self.qualifier(), &signature].concat());
         self.signatures.insert(signature);
         if !body.contains('\n') && head.len() + body.len() < 116 {
-            return self.helpers.line(format!("{head} {{ {body} }}"), Span::default());
+            return self.helpers.line([&head, " { ", &body, " }"].concat(), Span::default());
         }
         self.helpers.gap();
         self.helpers.open(&head, Span::default());

@@ -21,6 +21,9 @@ pub(super) enum Operation {
 
 pub(super) type Operand = (Expr, Shape);
 
+/// An operation with the shapes of its operands and of its result.
+pub(super) type Overload = (Operation, [Option<Shape>; 4], Shape);
+
 impl Cpp {
     /// Writes each operand once.
     pub(super) fn apply(&mut self, w: &mut Writer, operation: Operation, operands: &[Operand], result: Shape) -> Expr {
@@ -36,7 +39,7 @@ impl Cpp {
         match (operation, operands) {
             (Operation::Unary(op), [(operand, _)]) => Expr::prefix(unary_symbol(op, result.scalar), operand),
             (Operation::Binary(op), [(left, _), (right, _)]) => Expr::binary(op, left, right),
-            _ => Expr::atom([&name, "(", &list(operands.iter().map(|(operand, _)| operand)), ")"].concat()),
+            _ => Expr::call_with(&name, &mut operands.iter().map(|(operand, _)| operand)),
         }
     }
 
@@ -52,7 +55,7 @@ impl Cpp {
 
     /// Writes the overload for these operands, and gives its name.
     pub(super) fn overload(&mut self, w: &mut Writer, operation: Operation, shapes: &[Shape], result: Shape) -> String {
-        let key = (operation, shapes.to_vec(), result);
+        let key = (operation, std::array::from_fn(|index| shapes.get(index).copied()), result);
         if let Some(name) = self.overloads.get(&key) {
             return name.clone();
         }
@@ -68,8 +71,8 @@ impl Cpp {
         };
         let parameters: Vec<Operand> =
             ["a", "b", "c", "d"].into_iter().map(Expr::atom).zip(shapes.iter().copied()).collect();
-        let declared = list(parameters.iter().map(|(name, shape)| format!("{} {name}", self.shape(w, *shape))));
-        self.helper(w, format!("{result_name} {name}({declared})"), &mut |cpp, w| {
+        let declared = list(parameters.iter().map(|(name, shape)| [&self.shape(w, *shape), " ", &name.text].concat()));
+        self.helper(w, [&result_name, " ", &name, "(", &declared, ")"].concat(), &mut |cpp, w| {
             if result.is_scalar() {
                 return cpp.half_body(w, operation, &parameters, result);
             }

@@ -21,12 +21,9 @@ use crate::writer::{Dialect, Expr, Writer};
 
 /// The globals that these functions use, in the order of the source, with the outputs last.
 pub fn used_globals(module: &Module, functions: &[FunctionId]) -> Vec<GlobalId> {
-    let mut used = Vec::new();
-    for function in functions.iter().map(|&id| &module.functions[id]) {
-        used.extend(function.live_values().into_iter().filter_map(|value| global_of(function, value)));
-    }
-    used.sort_by_cached_key(|id| id.index());
-    used.dedup();
+    let mut is_used = module.globals.table(false);
+    functions.iter().flat_map(|&id| module.functions[id].globals()).for_each(|id| is_used[id] = true);
+    let mut used: Vec<_> = module.globals.ids().filter(|&id| is_used[id]).collect();
     used.sort_by_cached_key(|&id| module.globals[id].span.start as usize);
     used.sort_by_cached_key(|&id| usize::from(module.globals[id].kind == GlobalKind::Output));
     used

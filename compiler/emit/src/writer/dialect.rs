@@ -34,7 +34,7 @@ pub trait Dialect {
 
     /// A declaration up to where `=` or `;` would follow.
     fn local(&mut self, w: &mut Writer, local: &Local) -> String {
-        format!("{} {}", self.type_name(w, local.ty), local.name)
+        [&self.type_name(w, local.ty), " ", local.name].concat()
     }
 
     fn literal(&mut self, w: &mut Writer, literal: Literal) -> Expr;

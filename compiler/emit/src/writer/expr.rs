@@ -7,6 +7,9 @@ use std::fmt::{self, Write};
 
 use slangpad_ir::BinaryOp;
 
+/// Bytes that most lists of arguments fit in.
+pub(super) const USUAL_ARGUMENTS: usize = 64;
+
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Precedence {
@@ -54,11 +57,14 @@ impl Expr {
     }
 
     pub fn call(function: &str, arguments: &[Expr]) -> Self {
-        let length: usize = arguments.iter().map(|argument| argument.text.len() + 2).sum();
-        let mut text = String::with_capacity(function.len() + length + 2);
+        Self::call_with(function, &mut arguments.iter())
+    }
+
+    pub fn call_with(function: &str, arguments: &mut dyn Iterator<Item = &Expr>) -> Self {
+        let mut text = String::with_capacity(function.len() + USUAL_ARGUMENTS);
         text.push_str(function);
         text.push('(');
-        for (index, argument) in arguments.iter().enumerate() {
+        for (index, argument) in arguments.enumerate() {
             if index > 0 {
                 text.push_str(", ");
             }
@@ -148,11 +154,13 @@ impl fmt::Display for Expr {
 
 /// `a, b, c`.
 pub fn list<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(USUAL_ARGUMENTS);
     for item in items {
-        let separator = if text.is_empty() { "" } else { ", " };
+        if !text.is_empty() {
+            text.push_str(", ");
+        }
         // Writing to a string cannot fail.
-        let _ = write!(text, "{separator}{item}");
+        let _ = write!(text, "{item}");
     }
     text
 }

@@ -79,10 +79,14 @@ impl Writer<'_> {
             _ => None,
         };
         let is_statement = self.decisions[value].placement == Placement::Statement;
-        // What is simple has nothing to gain from a name.
-        let mut is_simple = true;
-        op.for_each_operand(|operand| is_simple &= self.is_simple(operand));
-        if is_simple {
+        let length = |w: &Self, operand| w.slots[operand].as_ref().map_or(0, |slot: &Slot| slot.expr.text.len());
+        let (mut total, mut effects) = (0, Effects::Pure);
+        op.for_each_operand(|operand| {
+            if let Some(slot) = &self.slots[self.holder(operand)] {
+                (total, effects) = (total + slot.expr.text.len(), effects.max(slot.effects));
+            }
+        });
+        if total <= LONGEST_EXPRESSION && unsafe_from.is_none_or(|limit| effects < limit) {
             return;
         }
         let mut operands = Vec::new();
@@ -90,7 +94,6 @@ impl Writer<'_> {
         if matches!(op, Op::Choose { .. }) {
             operands.truncate(1);
         }
-        let length = |w: &Self, operand| w.slots[operand].as_ref().map_or(0, |slot: &Slot| slot.expr.text.len());
         let mut total: usize = operands.iter().map(|&operand| length(self, operand)).sum();
         let share = LONGEST_EXPRESSION / operands.len().clamp(2, 4);
         for operand in operands {
@@ -163,7 +166,7 @@ impl Writer<'_> {
             Op::Primitive { primitive, ref arguments } => self.primitive(dialect, primitive, arguments, inst.ty),
             Op::Inline(ref inline) => self.inline_text(dialect, inline, inst.ty),
             Op::Return(None) => Expr::atom("return"),
-            Op::Return(Some(result)) => Expr::atom(format!("return {}", self.operand(dialect, result))),
+            Op::Return(Some(result)) => Expr::atom(["return ", &self.operand(dialect, result).text].concat()),
             Op::Discard => Expr::atom("discard"),
             _ => self.unsupported("this operation"),
         }
@@ -201,7 +204,7 @@ impl Writer<'_> {
         let function = self.function();
         let target = self.operand(dialect, place);
         let (Op::Binary(op, _, right), true) = (&function[stored].op, self.is_compound(stored)) else {
-            return Expr::atom(format!("{target} = {}", self.operand(dialect, stored)));
+            return Expr::atom([&target.text, " = ", &self.operand(dialect, stored).text].concat());
         };
         let symbol = op.symbol();
         let by_one = function.literal(*right).is_some_and(|step| step.scalar.is_integer() && step.bits == 1);

@@ -1,8 +1,11 @@
 //! Fills in the spellings of the table of primitives, and the user's own target text.
 
+use std::borrow::Cow;
+
 use slangpad_ir::primitive::{Piece, Template};
 use slangpad_ir::{InlineText, Primitive, Scalar, TypeId, Value};
 
+use super::expr::USUAL_ARGUMENTS;
 use super::{Dialect, Expr, Precedence, Writer, list};
 
 impl Writer<'_> {
@@ -69,15 +72,15 @@ impl Writer<'_> {
     ) -> Expr {
         let types = &self.module.types;
         let operand_type = |index: usize| operands.get(index).map(|&(_, ty)| ty);
-        let mut text = String::new();
+        let mut text = String::with_capacity(USUAL_ARGUMENTS);
         for piece in template.pieces() {
-            let mut type_name = |ty: Option<TypeId>| ty.map(|ty| dialect.type_name(self, ty));
+            let mut type_name = |ty: Option<TypeId>| ty.map(|ty| Cow::from(dialect.type_name(self, ty)));
             let filling = match piece {
                 Piece::Text(literal) => Some(literal.into()),
                 Piece::Operand { index, delimited } => operands.get(index).map(|(operand, _)| {
-                    operand.at(if delimited { Precedence::Conditional } else { Precedence::Postfix }).to_string()
+                    operand.at(if delimited { Precedence::Conditional } else { Precedence::Postfix })
                 }),
-                Piece::AllOperands => Some(list(operands.iter().map(|(operand, _)| operand))),
+                Piece::AllOperands => Some(list(operands.iter().map(|(operand, _)| operand)).into()),
                 Piece::ResultType => type_name(Some(result)),
                 Piece::OperandType(index) => type_name(operand_type(index)),
                 Piece::OperandScalarType(index) => {

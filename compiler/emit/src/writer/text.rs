@@ -41,14 +41,14 @@ impl Text {
 
     /// Adds `head {` and indents.
     pub fn open(&mut self, head: &str, span: Span) {
-        self.line(if head.is_empty() { "{".into() } else { format!("{head} {{") }, span);
+        self.line(if head.is_empty() { "{".into() } else { [head, " {"].concat() }, span);
         self.depth += 1;
     }
 
     /// Ends the indentation and adds `}tail`.
     pub fn close(&mut self, tail: &str, span: Span) {
         self.depth = self.depth.saturating_sub(1);
-        self.line(format!("}}{tail}"), span);
+        self.line(["}", tail].concat(), span);
     }
 
     /// Adds `} head {`.
@@ -76,7 +76,8 @@ impl Text {
             text.push_str(&line.text);
             text.push('\n');
             // Target text from the user can hold line breaks of its own.
-            spans.extend(std::iter::repeat_n(line.span, 1 + line.text.bytes().filter(|&byte| byte == b'\n').count()));
+            spans.push(line.span);
+            spans.extend(line.text.matches('\n').map(|_| line.span));
         }
         (text, spans)
     }

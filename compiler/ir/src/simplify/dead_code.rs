@@ -17,26 +17,31 @@ fn sweep(function: &mut Function, is_pure: Option<&dyn Fn(FunctionId) -> bool>) 
     let mut liveness = Liveness {
         is_pure,
         function,
-        parents: function.insts.table(None),
-        last_dependant: function.insts.table(None),
+        links: function.insts.table(Links::default()),
         dependants: Vec::new(),
         pending: Vec::with_capacity(function.insts.len()),
     };
     liveness.survey(function.body, None);
-    let live = liveness.propagate();
+    let links = liveness.propagate();
     for block in function.blocks.values_mut() {
-        block.retain(|&value| live[value]);
+        block.retain(|&value| links[value].is_live);
     }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Links {
+    /// The instruction whose block holds this one.
+    parent: Option<Value>,
+    /// For a variable, the writes that matter only if it is read; for a construct, its exits. They are a list through
+    /// `dependants`, whose entries each name the one before.
+    last_dependant: Option<u32>,
+    is_live: bool,
 }
 
 struct Liveness<'a> {
     function: &'a Function,
     is_pure: Option<&'a dyn Fn(FunctionId) -> bool>,
-    /// The instruction whose block holds each instruction.
-    parents: Arena<Value, Option<Value>>,
-    /// For each variable, the writes that matter only if it is read; for each construct, its exits. They are a list
-    /// through `dependants`, whose entries each name the one before.
-    last_dependant: Arena<Value, Option<u32>>,
+    links: Arena<Value, Links>,
     dependants: Vec<(Value, Option<u32>)>,
     pending: Vec<Value>,
 }
@@ -45,7 +50,7 @@ impl Liveness<'_> {
     fn survey(&mut self, block: BlockId, parent: Option<Value>) {
         let function = self.function;
         for &value in &function[block] {
-            self.parents[value] = parent;
+            self.links[value].parent = parent;
             let op = &function[value].op;
             match *op {
                 Op::Store { place, .. } | Op::StoreLanes { place, .. }
@@ -72,28 +77,30 @@ impl Liveness<'_> {
                 _ if op.effects() == Effects::Writes => self.pending.push(value),
                 _ => {}
             }
-            op.for_each_block(|inner| self.survey(inner, Some(value)));
+            if op.has_blocks() {
+                op.for_each_block(|inner| self.survey(inner, Some(value)));
+            }
         }
     }
 
     fn keep_with(&mut self, owner: Value, dependant: Value) {
-        let before = self.last_dependant[owner].replace(self.dependants.len() as u32);
+        let before = self.links[owner].last_dependant.replace(self.dependants.len() as u32);
         self.dependants.push((dependant, before));
     }
 
-    fn propagate(mut self) -> Arena<Value, bool> {
-        let mut live = self.function.insts.table(false);
+    fn propagate(mut self) -> Arena<Value, Links> {
         while let Some(value) = self.pending.pop() {
-            if !std::mem::replace(&mut live[value], true) {
+            let links = &mut self.links[value];
+            if !std::mem::replace(&mut links.is_live, true) {
                 self.function[value].op.for_each_operand(|operand| self.pending.push(operand));
-                self.pending.extend(self.parents[value]);
-                let mut next = self.last_dependant[value];
+                self.pending.extend(links.parent);
+                let mut next = links.last_dependant;
                 while let Some((dependant, before)) = next.map(|index| self.dependants[index as usize]) {
                     self.pending.push(dependant);
                     next = before;
                 }
             }
         }
-        live
+        self.links
     }
 }

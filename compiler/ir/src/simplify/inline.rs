@@ -50,6 +50,9 @@ fn returns_to_breaks(builder: &mut Builder, block: BlockId, result: Option<Value
 
 /// Turns each [`Op::Choose`] that `wanted` accepts into a variable and an [`Op::If`].
 pub fn expand_choices(types: &mut Types, function: &mut Function, wanted: &dyn Fn(&Function, Value) -> bool) {
+    if !function.may_have(|op| matches!(op, Op::Choose { .. })) {
+        return;
+    }
     rewrite(types, function, &mut |builder, value| {
         let Op::Choose { condition, accept, reject } = builder.function[value].op else { return Rewrite::Keep };
         if !wanted(builder.function, value) {

@@ -8,12 +8,22 @@ pub fn promote_variables(function: &mut Function) {
     if function.may_have(|op| matches!(op, Op::Variable { initial: None })) {
         merge_first_stores(function);
     }
-    let mut values = Vec::with_capacity(function.insts.len());
-    function.walk(function.body, &mut |value, _| values.push(value));
+    let (mut values, mut has_work) = (Vec::with_capacity(function.insts.len()), false);
+    function.walk(function.body, &mut |value, inst| {
+        values.push(value);
+        has_work |= matches!(inst.op, Op::Variable { initial: Some(_) })
+            || matches!(inst.op, Op::Load(source) if !function.is_place(source));
+    });
+    if !has_work {
+        return;
+    }
     let written = written_places(function, &values);
     let mut replacements: Arena<Value, Option<Value>> = function.insts.table(None);
+    let mut is_changed = false;
     for &value in &values {
-        function[value].op.for_each_operand_mut(|operand| *operand = replacements[*operand].unwrap_or(*operand));
+        if is_changed {
+            function[value].op.for_each_operand_mut(|operand| *operand = replacements[*operand].unwrap_or(*operand));
+        }
         match function[value].op {
             Op::Variable { initial: Some(initial) } if !written[value] && !keeps_name(function, value, initial) => {
                 let (name, precise) = (function[value].name.take(), function[value].precise);
@@ -30,8 +40,12 @@ pub fn promote_variables(function: &mut Function) {
                 }
                 replacements[value] = Some(source);
             }
-            _ => {}
+            _ => continue,
         }
+        is_changed = true;
+    }
+    if !is_changed {
+        return;
     }
     // Loop conditions and the values of arms come before their definitions in the order above.
     function.replace_operands(|operand| replacements[operand].unwrap_or(operand));

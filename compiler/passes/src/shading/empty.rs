@@ -24,7 +24,9 @@ pub fn remove_empty_values(module: &mut Module) {
     let has_fixed_signature = |stage: Stage| stage.is_ray_tracing() || stage == Stage::Mesh;
     for id in module.reachable_functions() {
         let fixed = module.entry_points.iter().any(|entry| entry.function == id && has_fixed_signature(entry.stage));
-        empty.function(&mut module.types, &mut module.functions[id], fixed);
+        if empty.touches(&module.types, &module.functions[id]) {
+            empty.function(&mut module.types, &mut module.functions[id], fixed);
+        }
     }
     for global in module.globals.values_mut() {
         global.initial.iter_mut().for_each(|initial| empty.prune(&mut module.types, initial, global.ty));
@@ -54,6 +56,20 @@ struct Empty {
 impl Empty {
     fn is(&self, ty: TypeId) -> bool {
         ty.index() < self.types.len() && self.types[ty] == Some(true)
+    }
+
+    /// False if `function` has nothing to lose: one empty lambda must not cost a rewrite of the whole program.
+    fn touches(&self, types: &Types, function: &Function) -> bool {
+        let shrinks = |ty| {
+            ty != TypeId::VOID && self.is(ty) || matches!(types[ty], Type::Struct(id) if !self.fields[id].is_empty())
+        };
+        let mut touches = shrinks(function.result) || function.parameters.iter().any(|parameter| self.is(parameter.ty));
+        for inst in function.insts.values() {
+            touches |= shrinks(inst.ty)
+                || matches!(inst.op, Op::Constant(Constant::Composite(_))) && types.scalar_of(inst.ty).is_none();
+            inst.op.for_each_operand(|operand| touches |= function.ty(operand) == TypeId::VOID);
+        }
+        touches
     }
 
     fn function(&self, types: &mut Types, function: &mut Function, fixed_signature: bool) {

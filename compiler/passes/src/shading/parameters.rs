@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 use slangpad_ir::{
-    Attribute, DataLayout, Decorations, Direction, Field, Global, GlobalId, GlobalKind, Module, Op, PackOffset,
-    Register, Struct, StructKind, Type, TypeId,
+    Attribute, DataLayout, Decorations, Direction, Field, Global, GlobalId, GlobalKind, Module, PackOffset, Register,
+    Struct, StructKind, Type, TypeId,
 };
 use slangpad_layout::{Api, Binding, Contents, Cursor, Kind, ProgramLayout, Rules, Slot, TypeLayout, is_uniform};
 use slangpad_source::{Diagnostic, Span};
@@ -44,18 +44,11 @@ pub fn bind_parameters(module: &mut Module, layout: &ProgramLayout, passable: Pa
 fn refuse_resources_in_buffers(module: &Module) -> Result<(), Diagnostic> {
     let types = &module.types;
     let is_wrong = |ty| matches!(types[ty], Type::Buffer { element, .. } if types.contains_resource(element));
-    for function in module.reachable_functions().into_iter().map(|id| &module.functions[id]) {
-        for value in function.live_values() {
-            if let Op::Global(global) = function[value].op
-                && types.contains(function.ty(value), &is_wrong)
-            {
-                let message = "the elements of a structured buffer cannot hold resources on this target";
-                let error = Diagnostic::error(38204, module.globals[global].span, message);
-                return Err(error.help("store a `DescriptorHandle`, or an index into an array of resources"));
-            }
-        }
-    }
-    Ok(())
+    let mut used = module.reachable_functions().into_iter().flat_map(|id| module.functions[id].globals());
+    let Some(global) = used.find(|&id| types.contains(module.globals[id].ty, &is_wrong)) else { return Ok(()) };
+    let message = "the elements of a structured buffer cannot hold resources on this target";
+    let error = Diagnostic::error(38204, module.globals[global].span, message);
+    Err(error.help("store a `DescriptorHandle`, or an index into an array of resources"))
 }
 
 /// Moves the uniform parameters of an entry point to global scope.

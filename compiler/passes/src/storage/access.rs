@@ -21,14 +21,14 @@ struct View {
 
 pub(super) fn rewrite_module(module: &mut Module, converters: &mut Converters) -> Result<(), Diagnostic> {
     let policy = converters.stored.policy;
-    let order = module.reachable_functions();
     let mut globals = module.globals.table(None);
     for (id, global) in module.globals.iter() {
         globals[id] = policy.global(global);
     }
     // What a pointer is made to must be kept as pointers expect it.
     let mut variables = FxHashMap::default();
-    for &id in order.iter().filter(|_| converters.stored.any_differs) {
+    let is_address = |op: &Op| matches!(op, Op::AddressOf(_));
+    for id in if converters.stored.any_differs { module.reachable_with(&is_address) } else { Vec::new() } {
         let function = &module.functions[id];
         function.walk(function.body, &mut |_, inst| {
             if let Op::AddressOf(place) = inst.op
@@ -58,6 +58,7 @@ pub(super) fn rewrite_module(module: &mut Module, converters: &mut Converters) -
     if !converters.stored.any_differs {
         return Ok(());
     }
+    let order = module.reachable_functions();
     let mut directions = module.functions.table(Vec::new());
     for &id in &order {
         directions[id] = module.functions[id].parameters.iter().map(|parameter| parameter.direction).collect();

@@ -18,7 +18,7 @@ pub fn shorten_divisions(module: &mut Module) {
     // A bit for each parameter that some call gives a value from the inputs.
     let mut varying_parameters = module.functions.table(0u64);
     module.entry_points.iter().for_each(|entry_point| varying_parameters[entry_point.function] = u64::MAX);
-    for id in module.reachable_functions().into_iter().rev() {
+    for &id in summary.order.iter().rev() {
         let function = &module.functions[id];
         let varies = varying_values(module, &summary, function, varying_parameters[id]);
         let mut shorter = Vec::new();

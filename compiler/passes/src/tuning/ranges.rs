@@ -56,7 +56,9 @@ impl Ranges {
                 counter_loads: FxHashMap::default(),
             },
         };
-        survey.block(function.body);
+        if function.may_have(|op| matches!(op, Op::Loop(_))) {
+            survey.block(function.body);
+        }
         let Survey { variables, mut ranges, .. } = survey;
         ranges.loops.retain(|_, counted| {
             let uses = variables.get(&counted.counter).copied().unwrap_or_default();

@@ -34,6 +34,9 @@ struct Cost {
 }
 
 pub fn hint_unrolling(module: &mut Module) {
+    if !module.may_have(|op| matches!(op, Op::Loop(_))) {
+        return;
+    }
     let mut costs = module.functions.table(Cost::default());
     for id in module.reachable_functions() {
         let ranges = Ranges::new(module, id);
