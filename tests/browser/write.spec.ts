@@ -36,9 +36,7 @@ test("errors are underlined and listed, and the last good output stays", async (
 
 test("a crash of the compiler restarts it and loses no text", async ({ page, pad }) => {
   await pad.open(KERNEL);
-  // After an edit the compiler is no longer being warmed, so the crash falls on the next one.
-  await pad.type(KERNEL.replace("1000", "1500"));
-  await expect(pad.output).toContainText("1500");
+  await expect(pad.output).toContainText("1000");
   await page.workers()[0].evaluate(() => {
     TextDecoder.prototype.decode = () => {
       throw new WebAssembly.RuntimeError("unreachable");

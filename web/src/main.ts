@@ -34,6 +34,7 @@ const messages: Record<"compile" | "run", Message[]> = { compile: [], run: [] };
 
 const goTo: GoTo = (location) => editor.goTo(location);
 const underline = (source: keyof typeof messages, list: Message[]): void => {
+  if (list.length === 0 && messages[source].length === 0) return;
   messages[source] = list;
   editor.underline([...messages.compile, ...messages.run]);
 };
@@ -61,6 +62,10 @@ new FileTabs(workspace);
 function light(line: SourceLine | undefined, reveal: boolean, fromOutput: boolean): void {
   editor.light(line, reveal && fromOutput);
   outputs.light(line, reveal && !fromOutput);
+}
+
+function warmUp(): void {
+  outputs.headStart.warmUp().catch(() => undefined);
 }
 
 function share(): void {
@@ -131,7 +136,9 @@ for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => fi
 await navigation.follow();
 
 await firstScreen.promise;
-await outputs.headStart.warmUp().catch(() => undefined);
+// A course page may embed many, and most are only read.
+if (embedded) addEventListener("focus", warmUp, { once: true });
+else warmUp();
 
 // The service worker fetches all the rest, so it comes last. Without one, as on a plain-HTTP address, the page works
 // but not offline.

@@ -35,6 +35,12 @@ export class CompilerClient {
     return answer as Promise<ReturnType<Api[Name]>>;
   }
 
+  /** Frees the worker and its memory. Every call must have been answered. */
+  close(): void {
+    this.worker?.terminate();
+    this.worker = undefined;
+  }
+
   private async send(call: Call): Promise<unknown> {
     const fresh = !this.worker;
     const worker = this.worker ?? new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });

@@ -28,6 +28,11 @@ const api = {
   prepareWebGpu: (request: Request): ForWebGpu => wasm.prepareWebGpu(request),
   leadUp: (frame: Frame): Frame[] => wasm.leadUp(frame),
 
+  /** Compiles `request` again and again, for the browser to see which code is hot. */
+  rehearse(request: Request, milliseconds: number): void {
+    for (const end = performance.now() + milliseconds; performance.now() < end;) wasm.compile(request);
+  },
+
   /** Replaces this worker's one run. */
   start(request: Request, choices: { check: boolean; trace?: Thread }): void {
     run?.free();

@@ -16,9 +16,14 @@ export { setDiagnostics } from "@codemirror/lint";
 
 export const reading: Extension = keymap.of(searchKeymap);
 
-export function writing(completions: CompletionSource): Extension {
+export function writing(completions: CompletionSource, delay: number): Extension {
   return [
-    autocompletion({ override: [completions], icons: false }),
+    autocompletion({
+      override: [completions],
+      icons: false,
+      activateOnTypingDelay: delay,
+      maxRenderedOptions: 24,
+    }),
     closeBrackets(),
     keymap.of([{ key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...lintKeymap]),
     reading,

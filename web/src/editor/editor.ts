@@ -12,15 +12,18 @@ import { openFile } from "../project/project";
 import type { Workspace } from "../project/workspace";
 import { showPane } from "../shell/panes";
 import type * as Aids from "./aids";
-import type { Intelligence } from "./intelligence";
+import { AFTER_OUTPUT_MS, type Intelligence } from "./intelligence";
 import { cLike, colouring } from "./languages";
 import { light, litLines } from "./lit-lines";
+
+/** Not a bracket or a quote, which the editor may close, skip or indent. */
+const TYPED_AS_IT_IS = /^[^()[\]{}'"]$/;
 
 export type PointedAtSource = (line: SourceLine | undefined, reveal: boolean) => void;
 
 export interface EditorListener {
   pointed: PointedAtSource;
-  /** What the project's files are about to be. The editor is in the middle of a change, and must be left alone. */
+  /** What the project's files are likely to be next. The editor is in the middle of a change, and must be left alone. */
   editing(files: SourceFile[]): void;
 }
 
@@ -56,21 +59,33 @@ export class Editor {
       // The list of problems grows from below, and must not cover the line that is being typed.
       EditorView.cursorScrollMargin.of({ x: 5, y: 80 }),
       EditorView.contentAttributes.of({ "aria-label": "Slang source" }),
+      EditorView.domEventObservers({ beforeinput: (event, { state }) => this.foresee(event, state) }),
     ];
     workspace.onChange(({ opened }) => this.follow(opened));
     later(
       () => import("./aids"),
       (module) => {
-        this.aids = { module, extension: module.writing(completions) };
+        this.aids = { module, extension: module.writing(completions, AFTER_OUTPUT_MS) };
         this.equip();
       },
     );
   }
 
+  private filesWith(text: string): SourceFile[] {
+    return this.workspace.project.files.map((file) => (file.name === this.file ? { ...file, text } : file));
+  }
+
+  /** The browser lays a typed character out before the editor learns of it, and the compiler need not wait for that. */
+  private foresee({ inputType, data }: InputEvent, state: EditorState): void {
+    if (inputType !== "insertText" || !data || !TYPED_AS_IT_IS.test(data)) return;
+    const { from, to } = state.selection.main;
+    this.listener.editing(this.filesWith(state.sliceDoc(0, from) + data + state.sliceDoc(to)));
+  }
+
   private apply(transactions: readonly Transaction[]): void {
     const text = transactions.findLast(({ docChanged }) => docChanged)?.newDoc.toString();
     if (text === undefined) return this.view.update(transactions);
-    const files = this.workspace.project.files.map((file) => (file.name === this.file ? { ...file, text } : file));
+    const files = this.filesWith(text);
     this.listener.editing(files);
     this.view.update(transactions);
     this.workspace.update({ files });
@@ -99,7 +114,6 @@ export class Editor {
   }
 
   underline(messages: Message[]): void {
-    if (messages.length === 0 && this.messages.length === 0) return;
     this.messages = messages;
     this.drawUnderlines();
   }

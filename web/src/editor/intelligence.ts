@@ -14,6 +14,8 @@ import { SLANG_KEYWORDS } from "./languages";
 import type { GoTo } from "./problems";
 
 const SHOWN_OVERLOADS = 5;
+/** A question that a key raises is put once the key's output is drawn, and well before the next key. */
+export const AFTER_OUTPUT_MS = 30;
 
 export interface Intelligence {
   extension: Extension;
@@ -94,13 +96,14 @@ const signatureField = StateField.define<Tooltip | null>({
   update(tooltip, change) {
     const effect = change.effects.find((one) => one.is(setSignature));
     if (effect) return effect.value as Tooltip | null;
-    return tooltip && { ...tooltip, pos: change.changes.mapPos(tooltip.pos) };
+    return tooltip && change.docChanged ? { ...tooltip, pos: change.changes.mapPos(tooltip.pos) } : tooltip;
   },
   provide: (field) => showTooltip.from(field),
 });
 
 /** Opens at a typed parenthesis or comma, and follows the cursor until it leaves the call. */
 function signatureHelp(ask: Ask): Extension {
+  let shown = "";
   const close = (view: EditorView): boolean => {
     if (view.state.field(signatureField)) view.dispatch({ effects: setSignature.of(null) });
     return false;
@@ -111,6 +114,10 @@ function signatureHelp(ask: Ask): Extension {
     const help = await ask(view.state, pos, (request, cursor) => compiler.call("signatureHelp", request, cursor));
     if (view.state.doc !== doc || !view.state.selection.eq(selection)) return;
     const fitting = help?.signatures.filter(({ parameters }) => parameters.length > help.argument) ?? [];
+    // Within one argument, the card stays where it is.
+    const contents = JSON.stringify([fitting, help?.argument, doc.lineAt(pos).number]);
+    if (contents === shown && view.state.field(signatureField)) return;
+    shown = contents;
     const tooltip = { pos, above: true, create: () => ({ dom: card(fitting, help?.argument) }) };
     view.dispatch({ effects: setSignature.of(fitting.length > 0 ? tooltip : null) });
   };
@@ -121,8 +128,8 @@ function signatureHelp(ask: Ask): Extension {
     EditorView.updateListener.of(({ view, state, docChanged, selectionSet }) => {
       const { head } = state.selection.main;
       const opens = docChanged && /(\(\w?|,\s?)$/.test(state.sliceDoc(Math.max(0, head - 2), head));
-      // The question waits for the workspace to learn of the edit.
-      if (opens || ((docChanged || selectionSet) && state.field(signatureField))) setTimeout(() => void refresh(view));
+      if (opens || ((docChanged || selectionSet) && state.field(signatureField)))
+        setTimeout(() => void refresh(view), AFTER_OUTPUT_MS);
     }),
   ];
 }

@@ -103,12 +103,12 @@ export class ResultsPanel implements RunView {
     this.listener.reported([]);
   }
 
-  private outdate(picturesOnly: boolean): void {
+  private outdate(edited: boolean): void {
     this.result.withdrawOffer();
     if (this.last) this.status.outdated();
     this.last = undefined;
     this.listener.reported([]);
-    if (!this.runner.refresh(picturesOnly)) this.runner.stop();
+    if (!this.runner.refresh(edited)) this.runner.stop();
   }
 
   private async drawBackends(): Promise<void> {

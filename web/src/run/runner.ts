@@ -13,6 +13,13 @@ import { type Backend, type Job, runWorker } from "./backend";
 import { chooseBackend } from "./backends";
 import { cpu } from "./cpu";
 
+/**
+ * After an edit, a picture waits as long as its last frame took, within these bounds: the new code is shown first, and
+ * a slow picture is not begun again at every key.
+ */
+const SHORTEST_WAIT_MS = 30;
+const LONGEST_WAIT_MS = 300;
+
 export interface RunView {
   planned(outline: Outline): void;
   /** `undefined` when no job is running. */
@@ -40,6 +47,7 @@ export class Runner {
   /** The last run, if it was in this browser and so can follow the edits. */
   private live: { backend: Backend; playing: boolean; draws: boolean } | undefined;
   private jobs = new AbortController();
+  private frameMilliseconds = LONGEST_WAIT_MS;
 
   constructor(
     private readonly workspace: Workspace,
@@ -79,13 +87,15 @@ export class Runner {
   }
 
   /** Runs again after a change, where that is local and was asked for before. Says whether it does. */
-  refresh(picturesOnly: boolean): boolean {
+  refresh(edited: boolean): boolean {
     const { live } = this;
-    if (!live || (picturesOnly && !live.playing && !live.draws)) return false;
-    void this.withJob((job, outline) => {
+    if (!live || (edited && !live.playing && !live.draws)) return false;
+    const wait = edited ? Math.min(Math.max(this.frameMilliseconds, SHORTEST_WAIT_MS), LONGEST_WAIT_MS) : 0;
+    const again = (job: Job, outline: Outline): Promise<void> => {
       if (outline.stateful) this.clock = { index: 0, time: 0 };
       return this.present(job, outline, live.backend, live.playing);
-    }, true);
+    };
+    void this.withJob(again, true, wait);
     return true;
   }
 
@@ -94,11 +104,13 @@ export class Runner {
   }
 
   /** Stops the last job, plans a new one and hands it to `task`. With `quiet`, a program with errors changes nothing. */
-  async withJob(task: (job: Job, outline: Outline) => Promise<void>, quiet = false): Promise<void> {
+  async withJob(task: (job: Job, outline: Outline) => Promise<void>, quiet = false, wait = 0): Promise<void> {
     this.jobs.abort();
     const { signal } = (this.jobs = new AbortController());
     this.view.busy(quiet && this.playing ? "playing" : "working");
     try {
+      if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+      signal.throwIfAborted();
       const request = await requestOf(this.workspace.project);
       const { outline, diagnostics } = await runWorker.call("plan", request);
       signal.throwIfAborted();
@@ -139,6 +151,7 @@ export class Runner {
     this.live = backend.open && { backend, playing, draws: outline.draws };
     const show = (outcome: Outcome): void => {
       job.signal.throwIfAborted();
+      this.frameMilliseconds = outcome.result?.timings.kernel ?? 0;
       this.view.show(outcome, backend, job.check && backend === cpu);
     };
     if (!playing || !backend.open) return show(await backend.run(job, this.frame()));
