@@ -48,6 +48,18 @@ test("signature help marks the argument being typed", async ({ page, pad }) => {
   await expect(page.locator(".symbol")).toHaveCount(0);
 });
 
+test("a library function is described in place, until the cursor moves", async ({ page, pad }) => {
+  await pad.type("float f(float x) { return 1.0 + saturate(x); }");
+  for (let time = 0; time < 2; time++) {
+    await pad.source.getByText("saturate").click();
+    await page.mouse.move(0, 0);
+    await page.keyboard.press("F12");
+    await expect(page.locator(".symbol")).toContainText("saturate");
+    await page.keyboard.press("Home");
+    await expect(page.locator(".symbol")).toHaveCount(0);
+  }
+});
+
 test("attributes have hover and completion", async ({ page, pad }) => {
   await pad.source.getByText("numthreads").hover();
   await expect(page.locator(".symbol")).toContainText("The size of a thread group.");

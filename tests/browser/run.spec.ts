@@ -76,6 +76,18 @@ test("an animation follows sliders, keys, the mouse and edits", async ({ page, p
   await expect(pad.button("Stop")).toBeHidden();
 });
 
+test("a still picture follows the last of many keys", async ({ page, pad }) => {
+  await page.goto("./");
+  await expect(pad.picture).toBeVisible();
+  await pad.type(PAINT);
+  await expect.poll(() => pad.pixel(0, 0)).toEqual([51, 0, 0, 255]);
+  await page.keyboard.press("ControlOrMeta+Home");
+  await page.keyboard.insertText("\n");
+  await page.keyboard.press("ArrowUp");
+  await page.keyboard.type("#define float4(r, g, b, a) float4(g, r, b, a)", { delay: 20 });
+  await expect.poll(() => pad.pixel(0, 0)).toEqual([0, 51, 0, 255]);
+});
+
 test("a long run shows progress and can be stopped, and the next one works", async ({ page, pad }) => {
   const slow = KERNEL.replace(
     "result[index] =",

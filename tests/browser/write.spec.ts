@@ -34,6 +34,30 @@ test("errors are underlined and listed, and the last good output stays", async (
   await expect(pad.output).toContainText("* 7");
 });
 
+test("the output follows what the editor makes of each key", async ({ page, pad }) => {
+  await pad.open(KERNEL);
+  await pad.line("+ 1000").click();
+  await page.keyboard.press("End");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type(" * (index - 5)", { delay: 50 });
+  await expect(pad.output).toContainText("1000 * (index - 5)");
+
+  // The page begins to compile a key before the browser has inserted it, and here it never does.
+  await pad.source.evaluate((editor) =>
+    editor.addEventListener("beforeinput", (event) => event.preventDefault(), { once: true }),
+  );
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("67");
+  await expect(pad.output).toContainText("1000 * (index - 57)");
+});
+
+test("the worker that warms the compiler is closed", async ({ page, pad }) => {
+  const workers = [];
+  page.on("worker", (worker) => workers.push(worker));
+  await pad.open(KERNEL);
+  await expect.poll(() => [workers.length, page.workers().length]).toEqual([2, 1]);
+});
+
 test("a crash of the compiler restarts it and loses no text", async ({ page, pad }) => {
   await pad.open(KERNEL);
   await expect(pad.output).toContainText("1000");

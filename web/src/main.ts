@@ -137,7 +137,7 @@ await navigation.follow();
 
 await firstScreen.promise;
 // A course page may embed many, and most are only read.
-if (embedded) addEventListener("focus", warmUp, { once: true });
+if (embedded && !document.hasFocus()) addEventListener("focus", warmUp, { once: true });
 else warmUp();
 
 // The service worker fetches all the rest, so it comes last. Without one, as on a plain-HTTP address, the page works

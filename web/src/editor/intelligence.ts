@@ -89,13 +89,16 @@ function completion(ask: Ask): CompletionSource {
   };
 }
 
-const setSignature = StateEffect.define<Tooltip | null>();
+/** Two with the same `contents` look alike. */
+type Card = Tooltip & { contents?: string };
 
-const signatureField = StateField.define<Tooltip | null>({
+const setSignature = StateEffect.define<Card | null>();
+
+const signatureField = StateField.define<Card | null>({
   create: () => null,
   update(tooltip, change) {
     const effect = change.effects.find((one) => one.is(setSignature));
-    if (effect) return effect.value as Tooltip | null;
+    if (effect) return effect.value as Card | null;
     return tooltip && change.docChanged ? { ...tooltip, pos: change.changes.mapPos(tooltip.pos) } : tooltip;
   },
   provide: (field) => showTooltip.from(field),
@@ -103,7 +106,6 @@ const signatureField = StateField.define<Tooltip | null>({
 
 /** Opens at a typed parenthesis or comma, and follows the cursor until it leaves the call. */
 function signatureHelp(ask: Ask): Extension {
-  let shown = "";
   const close = (view: EditorView): boolean => {
     if (view.state.field(signatureField)) view.dispatch({ effects: setSignature.of(null) });
     return false;
@@ -116,9 +118,8 @@ function signatureHelp(ask: Ask): Extension {
     const fitting = help?.signatures.filter(({ parameters }) => parameters.length > help.argument) ?? [];
     // Within one argument, the card stays where it is.
     const contents = JSON.stringify([fitting, help?.argument, doc.lineAt(pos).number]);
-    if (contents === shown && view.state.field(signatureField)) return;
-    shown = contents;
-    const tooltip = { pos, above: true, create: () => ({ dom: card(fitting, help?.argument) }) };
+    if (contents === view.state.field(signatureField)?.contents) return;
+    const tooltip = { pos, contents, above: true, create: () => ({ dom: card(fitting, help?.argument) }) };
     view.dispatch({ effects: setSignature.of(fitting.length > 0 ? tooltip : null) });
   };
   return [

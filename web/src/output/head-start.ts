@@ -37,7 +37,8 @@ export class HeadStart {
   compile(request: Request): Promise<Compiled> {
     const { begun } = this;
     this.last = request;
+    if (!begun || !same(begun.request, request)) return compiler.call("compile", request);
     this.begun = undefined;
-    return begun && same(begun.request, request) ? begun.answer : compiler.call("compile", request);
+    return begun.answer;
   }
 }
