@@ -1,16 +1,19 @@
 // Strange attractor
 //
 // Thousands of points hop by one formula and count their visits with atomics.
-// The picture sharpens every frame.
+// The picture sharpens every frame. Chaos would magnify the last bit of a
+// float, so the points are integers, and every back end draws the same.
 
 import playground;
 import rendering;
 
 static const int SIDE = 320;
-static const int HOPS = 48;
+static const int HOPS = 52;
+/// Numbers are kept in these parts of one.
+static const int ONE = 1 << 14;
 
-[playground::RAND(8192)]
-RWStructuredBuffer<float> points;
+[playground::ZEROS(4096)]
+RWStructuredBuffer<int2> points;
 
 [playground::ZEROS(102400)]
 RWStructuredBuffer<Atomic<uint>> visits;
@@ -18,22 +21,32 @@ RWStructuredBuffer<Atomic<uint>> visits;
 [playground::FRAME_ID]
 uniform float frame;
 
+/// Two parabolas make a sine, near enough.
+int sine(int angle, int phase = 0)
+{
+    int t = (((angle * 5215 >> 14) + phase + ONE) & (2 * ONE - 1)) - ONE;
+    int y = t * (ONE - abs(t)) >> 12;
+    return y + ((y * abs(y) >> 14) - y) * 9 / 40;
+}
+
+int cosine(int angle) { return sine(angle, ONE / 2); }
+
 [shader("compute")]
 [numthreads(256, 1, 1)]
 [playground::CALL(4096, 1, 1)]
-void hop(uint index: SV_DispatchThreadID)
+void hop(int index: SV_DispatchThreadID)
 {
-    float2 p = float2(points[2 * index], points[2 * index + 1]);
+    // A nudge sets the points apart, and keeps them out of each other's tracks.
+    int2 p = points[index] + int2(index % 64, index / 64) * (frame > 0.0 ? 1 : 256);
     for (int i = 0; i < HOPS; i++)
     {
         // Clifford Pickover's map.
-        p = float2(sin(-1.4 * p.y) + cos(-1.4 * p.x), sin(1.6 * p.x) + 0.7 * cos(1.6 * p.y));
-        int2 cell = int2((p / 4.2 + 0.5) * float(SIDE));
-        if (frame > 0.0 || i >= 8)
+        p = int2(sine(p.y * -7 / 5) + cosine(p.x * -7 / 5), sine(p.x * 8 / 5) + cosine(p.y * 8 / 5) * 7 / 10);
+        int2 cell = (10 * p + 21 * ONE) * SIDE / (42 * ONE);
+        if (i >= 8)
             visits[cell.y * SIDE + cell.x].add(1);
     }
-    points[2 * index] = p.x;
-    points[2 * index + 1] = p.y;
+    points[index] = p;
 }
 
 float4 shade(float2 pixel, float2 size)

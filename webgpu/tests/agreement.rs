@@ -68,14 +68,7 @@ fn the_gallery_agrees() {
     for path in files.into_iter().flatten().map(|entry| entry.unwrap().path()) {
         if path.extension().is_some_and(|ending| ending == "slang") {
             let (name, text) = (path.display().to_string(), fs::read_to_string(&path).unwrap());
-            if path.ends_with("attractor.slang") {
-                // Chaos magnifies rounding, so the points go their own ways; each still makes all its visits.
-                let visits = &on_webgpu(&text).unwrap().buffers[1];
-                let total: f64 = visits.element.rows(&visits.bytes).flatten().map(|it| it.to_f64()).sum();
-                assert_eq!(total, f64::from(4096 * (48 * (FRAME + 1) - 8)));
-            } else {
-                assert_agrees(&name, &text, &["primes"]);
-            }
+            assert_agrees(&name, &text, &["primes"]);
         }
     }
 }
