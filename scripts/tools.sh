@@ -54,7 +54,8 @@ need_wasm_tools() {
   if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
     if [ "$("$tools/bin/wasm-bindgen" --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
       step "Installing wasm-bindgen $version"
-      from_crates --version "$version" --bin wasm-bindgen wasm-bindgen-cli
+      # Unoptimised, it builds minutes sooner and runs two seconds longer.
+      CARGO_PROFILE_DEV_DEBUG=false from_crates --debug --version "$version" --bin wasm-bindgen wasm-bindgen-cli
     fi
     wasm_path=$tools/bin:$wasm_path
   fi
