@@ -18,8 +18,10 @@ const HALF_KEY_MS = 50;
 const READING_MS = 3000;
 
 const text = readFileSync(`examples/${EXAMPLE}.slang`, "utf8");
-const link = (target) => {
-  const project = { files: [{ name: "main.slang", text }], view: { outputs: [target] } };
+/** The editor has as much to do with this, and the compiler next to nothing. */
+const skipped = `[numthreads(1, 1, 1)] void nothing() {}\n#if 0\n${text}#endif\n`;
+const link = (target, source = text) => {
+  const project = { files: [{ name: "main.slang", text: source }], view: { outputs: [target] } };
   return `#v1=${deflateSync(JSON.stringify(project)).toString("base64url")}`;
 };
 
@@ -40,6 +42,7 @@ const rows = [
   ["new statements, to CUDA", link("cuda"), READING_MS, statements],
   ["a number, from the first output on", link("cuda"), 0, number],
   ["a number, while the CPU redraws the picture", `#example=${EXAMPLE}`, READING_MS, number],
+  ["a number, with all of it inside #if 0", link("cuda", skipped), READING_MS, number],
 ];
 
 function report(what, times) {
@@ -47,7 +50,7 @@ function report(what, times) {
   console.log(`${what}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms, of ${times.length}`);
 }
 
-/** Runs in the page. A key's time ends once the page has drawn the answer to a compile that began after the key. */
+/** Runs in the page. A key's time ends once the page has put in place the answer to a compile begun after it. */
 function instrument() {
   const first = Promise.withResolvers();
   const waiting = [];
