@@ -94,7 +94,7 @@ for (const [name, address, pause, keys] of rows.filter(([row]) => row.includes(p
     await sleep(HALF_KEY_MS);
   }
   const problems = await page.locator("#problems").textContent();
-  if (problems) throw new Error(`the edits did not end in a sound program: ${problems}`);
+  if (problems) throw new Error(`the edits did not end in a sound program: ${problems}\n${await source.innerText()}`);
   report(`${text.trimEnd().split("\n").length} lines, ${name}`, await page.evaluate(() => window.times));
   await page.close();
 }
