@@ -39,6 +39,12 @@ test("members are completed after a dot", async ({ page, pad }) => {
   await expect(pad.source).toContainText("ball.radius");
 });
 
+test("a program's own name is offered before a keyword", async ({ page, pad }) => {
+  await pad.type("int f(int step) { return ");
+  await page.keyboard.type("s");
+  await expect(page.getByRole("listbox", { name: "Completions" }).getByRole("option").first()).toContainText("step");
+});
+
 test("signature help marks the argument being typed", async ({ page, pad }) => {
   await pad.source.click();
   await page.keyboard.press("ControlOrMeta+End");

@@ -84,7 +84,7 @@ function completion(ask: Ask): CompletionSource {
     }));
     const keywords = member
       ? []
-      : SLANG_KEYWORDS.filter((word) => word.startsWith(typed)).map((label) => ({ label, type: "keyword" }));
+      : SLANG_KEYWORDS.filter((word) => word.startsWith(typed)).map((label) => ({ label, type: "keyword", boost: -1 }));
     return { from, options: [...options, ...keywords] };
   };
 }
